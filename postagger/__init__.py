@@ -1,0 +1,53 @@
+"""Part-of-speech tagging: train, compare and run taggers on a CPU."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from postagger.errors import PostaggerError, UsageError
+
+if TYPE_CHECKING:
+    from postagger.corpus.reading import read_corpus
+    from postagger.evaluation.audit import audit
+    from postagger.evaluation.compare import compare
+    from postagger.evaluation.evaluate import evaluate
+    from postagger.sentence import Sentence, Word
+    from postagger.tagging.tagger import Tagger, load
+    from postagger.training.train import train
+
+__version__ = "0.1.0"
+__all__ = [
+    "PostaggerError",
+    "Sentence",
+    "Tagger",
+    "UsageError",
+    "Word",
+    "audit",
+    "compare",
+    "evaluate",
+    "load",
+    "read_corpus",
+    "train",
+]
+
+# Loaded on first use, so that tagging never pays for importing the training libraries.
+_HOMES = {
+    "Sentence": "sentence",
+    "Tagger": "tagging.tagger",
+    "Word": "sentence",
+    "audit": "evaluation.audit",
+    "compare": "evaluation.compare",
+    "evaluate": "evaluation.evaluate",
+    "load": "tagging.tagger",
+    "read_corpus": "corpus.reading",
+    "train": "training.train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'postagger' has no attribute {name!r}")
+    return getattr(import_module(f"postagger.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""The commands. Each only parses its options and calls the library."""

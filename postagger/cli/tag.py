@@ -1,0 +1,101 @@
+import os
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from postagger.cli.options import Column, Encoding, Fields, Threads, comma_list
+from postagger.errors import UsageError
+
+
+def tag(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Files or folders. Standard input, if left out."),
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="Tag this text.")] = None,
+    model: Annotated[str, typer.Option("--model", "-m", help="A .tagger file, or en.")] = "en",
+    input_format: Annotated[
+        str | None,
+        typer.Option(
+            "--input-format",
+            "-i",
+            help="text, paragraphs, lines, tokens, jsonl, or a corpus format such as conllu.",
+        ),
+    ] = None,
+    format: Annotated[
+        str | None, typer.Option("--format", "-f", help="slash, conllu, tsv or jsonl.")
+    ] = None,
+    column: Column = None,
+    columns: Annotated[str | None, typer.Option(help="Columns to fill, such as upos,xpos.")] = None,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", help="A file, or a folder/ for one output per input."),
+    ] = None,
+    top_k: Annotated[int, typer.Option(min=0, help="Give the N likeliest tags of each word.")] = 0,
+    lexicon: Annotated[
+        Path | None, typer.Option(help="A file with a word and its allowed tags on each line.")
+    ] = None,
+    threads: Threads = None,
+    text_field: Annotated[str, typer.Option(help="With -i jsonl: the field to tag.")] = "text",
+    encoding: Encoding = "utf-8",
+    fields: Fields = None,
+) -> None:
+    """Tag text.
+
+    \b
+    Examples:
+      postagger tag --text "Profits soared at Boeing Co."
+      postagger tag article.txt -m wolof.tagger -o article.conllu
+      postagger tag texts/ -f jsonl --top-k 3 -o tagged/
+    """
+    from postagger.corpus.writing import output_format
+    from postagger.files import Source, check_output
+    from postagger.tagging import inputs, streaming
+    from postagger.tagging.lexicon import read_lexicon
+    from postagger.tagging.modelfile import model_path, open_model
+    from postagger.tagging.rendering import Renderer
+    from postagger.tagging.tagger import Tagger
+
+    if text is not None and files:
+        raise UsageError("Give files or --text, not both.")
+    sources = streaming.list_inputs(files or ["-"])
+    if text is not None:
+        sources = [(Source(data=os.fsencode(text)), Path("text"))]
+    layouts = [inputs.input_format(input_format, source) for source, _ in sources]
+    usual = layouts[0] if set(layouts) in ({"conllu"}, {"jsonl"}) else "slash"
+    format = output_format(format, output, usual)
+    if top_k and format == "conllu":
+        raise UsageError("CoNLL-U has no place for --top-k. Use -f jsonl, tsv or slash.")
+    outputs: list[Path] | list[str | None] = [output] * len(sources)
+    if output is not None and (output.endswith(("/", os.sep)) or os.path.isdir(output)):
+        outputs = streaming.name_outputs(sources, Path(output), format)
+    elif output is not None:
+        check_output(output, [*(source.path for source, _ in sources), model_path(model), lexicon])
+
+    opened = open_model(model)
+    tagsets = opened.manifest.tags
+    main, shown = _columns(format, column, comma_list(columns), tagsets)
+    tagger = Tagger(opened, [main, *shown], read_lexicon(lexicon, tagsets) if lexicon else None)
+    terminal = output in (None, "-") and sys.stdout.isatty()
+    colour = terminal and not os.environ.get("NO_COLOR")
+    jobs = (
+        inputs.read_jobs(source, layout, encoding if text is None else "utf-8", fields)
+        for (source, _), layout in zip(sources, layouts, strict=True)
+    )
+    renderer = Renderer(tagger, format, shown, top_k, terminal, colour, text_field)
+    streaming.tag_streams(zip(outputs, jobs, strict=True), renderer, threads)
+
+
+def _columns(
+    format: str, column: str | None, columns: list[str] | None, available: Collection[str]
+) -> tuple[str, list[str]]:
+    """The column that confidence is for, and those that are written."""
+    main = column.lower() if column else next(iter(columns or available))
+    defaults = {
+        "conllu": list(available),
+        "jsonl": [each for each in available if each != "feats" or each == main],
+    }
+    return main, [main] if format == "slash" else columns or defaults.get(format, [main])

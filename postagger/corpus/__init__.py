@@ -1,0 +1,1 @@
+"""Corpus files to sentences, and back."""

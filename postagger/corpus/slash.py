@@ -1,0 +1,75 @@
+"""word/TAG and word_TAG: Brown, Penn `.pos` files, and our own `slash` output."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from postagger.corpus.tagsets import first_alternative
+from postagger.errors import error_at, quoted
+from postagger.forms import PENN_BRACKETS
+from postagger.sentence import Sentence
+
+_ITEM = re.compile(r"[^ \t]+")
+_PENN_MARKUP = re.compile(r"\[|\]|={4,}")
+_PENN_CLOSERS = ("''", ")", "-RRB-", ".")
+
+
+def unescape(form: str) -> str:
+    """Undo Penn's `3\\/4`, `\\*` and `-LRB-`."""
+    if "\\" in form:
+        return form.replace("\\/", "/").replace("\\*", "*")
+    return PENN_BRACKETS.get(form, form)
+
+
+def find_separator(sample: Sequence[str]) -> str | None:
+    items = [item for line in sample for item in _ITEM.findall(line[:10_000])]
+    items = [item for item in items if not _PENN_MARKUP.fullmatch(item)]
+    counts = {mark: sum(mark in item[1:-1] for item in items) for mark in "/_"}
+    separator = max(counts, key=counts.__getitem__)
+    return separator if counts[separator] > 0.6 * len(items) else None
+
+
+def read_slash(lines: Iterable[str], name: str) -> Iterator[Sentence]:
+    lines = iter(lines)
+    sample = list(islice(lines, 500))
+    separator = find_separator(sample) or "/"
+    items = [found for line in sample if (found := _ITEM.findall(line))]
+    penn = any(_PENN_MARKUP.fullmatch(item) for found in items for item in found)
+    # In Penn's layout, and with one word on each line, a sentence runs over lines.
+    line_ends_sentence = not penn and any(len(found) > 1 for found in items)
+
+    forms: list[str] = []
+    tags: list[str] = []
+    numbers: list[int] = []
+
+    def finish() -> Iterator[Sentence]:
+        if forms:
+            yield Sentence(forms[:], {"xpos": tags[:]}, path=name, lines=numbers[:])
+        del forms[:], tags[:], numbers[:]
+
+    stopped = False
+    for number, line in enumerate(chain(sample, lines), 1):
+        found = _ITEM.findall(line)
+        if penn and line.startswith("*x*"):
+            continue  # the copyright banner
+        for item in found:
+            form, _, tag = item.rpartition(separator)
+            if separator == "_" and item.endswith("__"):
+                form, tag = item[:-2], "_"
+            if not (form and tag) or (form.endswith("\\") and penn):
+                if not (penn and _PENN_MARKUP.fullmatch(item)):
+                    problem = f"{quoted(item)} has no tag. Write each word as word{separator}TAG."
+                    raise error_at(name, number, problem)
+                if item[0] == "=":
+                    yield from finish()
+                continue
+            if penn:
+                if stopped and tag not in _PENN_CLOSERS:
+                    yield from finish()
+                stopped = tag == "." or (stopped and tag in _PENN_CLOSERS)
+            forms.append(unescape(form))
+            tags.append(first_alternative(tag))
+            numbers.append(number)
+        if line_ends_sentence or not (found or penn):
+            yield from finish()
+    yield from finish()

@@ -1,0 +1,96 @@
+"""Known tag sets, and the naming and mapping of a corpus's tag columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from postagger.console import log
+from postagger.errors import PostaggerError, error_at, quoted
+from postagger.files import PathLike, Source, read_lines
+from postagger.sentence import BLANK, Sentence
+
+# Universal Dependencies' seventeen, and the three more of Petrov, Das and McDonald's twelve.
+UNIVERSAL = {
+    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN"),
+    *("PUNCT", "SCONJ", "SYM", "VERB", "X", "CONJ", "PRT", "."),
+}
+PENN = {
+    *("CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "LS", "MD", "NN", "NNS", "NNP"),
+    *("NNPS", "PDT", "POS", "PRP", "PRP$", "RB", "RBR", "RBS", "RP", "SYM", "TO", "UH", "VB"),
+    *("VBD", "VBG", "VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB"),
+}
+_CHUNK = re.compile(r"O|[BIES]-.+")
+_SAMPLE_SENTENCES = 200
+
+
+def are_universal(tags: Sequence[str]) -> bool:
+    return bool(tags) and sum(tag in UNIVERSAL for tag in tags) >= 0.9 * len(tags)
+
+
+def are_chunk_tags(tags: Sequence[str]) -> bool:
+    return bool(tags) and all(map(_CHUNK.fullmatch, tags))
+
+
+def first_alternative(tag: str) -> str:
+    """Penn's `VBN|JJ` means either. Other tag sets join the parts of one tag with bars."""
+    if "|" in tag and PENN.issuperset(alternatives := tag.split("|")):
+        return alternatives[0]
+    return tag
+
+
+def _labels(sentences: Iterable[Sentence], column: str) -> list[str]:
+    return [tag for each in sentences for tag in each.columns.get(column, ()) if tag != BLANK]
+
+
+def name_columns(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+    """Call a corpus's only tag column `upos` if its tags are Universal ones, else `xpos`."""
+    sample = list(islice(sentences, _SAMPLE_SENTENCES))
+    upos, xpos = _labels(sample, "upos"), _labels(sample, "xpos")
+    move = None
+    if xpos and not upos and are_universal(xpos):
+        move = "xpos", "upos"
+    elif upos and xpos in ([], upos) and not are_universal(upos):
+        move = "upos", "xpos"
+    for sentence in chain(sample, sentences):
+        if move and move[0] in sentence.columns:
+            tags = sentence.columns.pop(move[0])
+            sentence.columns.pop(move[1], None)
+            sentence.columns = {move[1]: tags, **sentence.columns}
+        yield sentence
+
+
+def read_tag_map(path: PathLike) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    source = Source.of(path)
+    for number, line in enumerate(read_lines(source), 1):
+        cells = line.split()
+        if len(cells) == 1:
+            cells = re.split(r"(?<=.)[,;](?=.)", cells[0], maxsplit=1)
+        if not cells or (line.startswith("#") and len(cells) != 2):
+            continue
+        if len(cells) != 2:
+            raise error_at(source.name, number, "expected a fine tag, then a coarse one.")
+        if mapping.setdefault(cells[0], cells[1]) != cells[1]:
+            raise error_at(source.name, number, f"{quoted(cells[0])} is mapped to two tags.")
+    return mapping
+
+
+def map_tags(sentences: Iterator[Sentence], path: PathLike) -> Iterator[Sentence]:
+    """Map the column whose tags the file lists. Brown's maps differ from its tags in case."""
+    exact = read_tag_map(path)
+    mapping = {fine.lower(): coarse for fine, coarse in exact.items()} | exact
+    sample = list(islice(sentences, _SAMPLE_SENTENCES))
+    covered = {c: sum(tag in mapping for tag in _labels(sample, c)) for c in ("xpos", "upos")}
+    column = max(covered, key=covered.__getitem__)
+    if sample and not covered[column]:
+        raise PostaggerError(f"{path} maps none of the corpus's tags. Put the fine tag first.")
+    unmapped: Counter[str] = Counter()
+    for sentence in chain(sample, sentences):
+        if tags := sentence.columns.get(column):
+            unmapped.update(tag for tag in tags if tag not in mapping and tag != BLANK)
+            sentence.columns[column] = [mapping.get(tag, tag) for tag in tags]
+        yield sentence
+    if unmapped:
+        listed = " ".join(tag for tag, _ in unmapped.most_common(15))
+        log.warning("%s leaves %d tags as they are: %s", path, len(unmapped), listed)

@@ -1,0 +1,1 @@
+"""Reading, training and exploring word vectors."""

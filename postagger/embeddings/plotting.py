@@ -1,0 +1,106 @@
+"""A picture of word vectors in two dimensions, coloured by tag."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from postagger.corpus.reading import read_corpus
+from postagger.embeddings.exploring import find_words
+from postagger.errors import PostaggerError, UsageError
+from postagger.files import PathLike, check_output, plain_suffix, replace_file
+from postagger.forms import fold_case, plain_form, printable
+from postagger.sentence import BLANK, Sentence, filled_columns
+from postagger.tagging.modelfile import looks_like_model, model_path
+from postagger.tagging.tagger import load
+
+
+def plot_words(
+    vectors: PathLike,
+    words: Sequence[str],
+    count: int,
+    output: PathLike,
+    method: str,
+    corpus: PathLike | None,
+    model: PathLike | None,
+    column: str | None,
+    encoding: str,
+) -> None:
+    """Colours come from `corpus`, or else from a model's tag for each word on its own."""
+    if plain_suffix(output) not in (".png", ".svg"):
+        raise UsageError("The picture's name must end in .png or .svg.")
+    if method not in ("pca", "tsne"):
+        raise UsageError(f"Unknown method {method!r}. Choose pca or tsne.")
+    check_output(output, [vectors, corpus, model])
+    words, matrix = _choose_words(vectors, words, count)
+    if corpus is not None:
+        usual = _usual_tags(read_corpus(corpus, encoding=encoding), column)
+        tags = [usual.get(fold_case(plain_form(word)), "not in corpus") for word in words]
+    else:
+        model = model or (vectors if looks_like_model(model_path(vectors)) else "en")
+        tagger = load(model, [column] if column else None)
+        tags = [sentence.tags()[0] for sentence in tagger.tag_words([word] for word in words)]
+    title = f"{len(words)} words by {'PCA' if method == 'pca' else 't-SNE'}"
+    _draw(words, _project(matrix, method), tags, title, output)
+
+
+def _choose_words(path: PathLike, words: Sequence[str], count: int) -> tuple[list[str], np.ndarray]:
+    """The given words, or else the first `count` that are made of letters."""
+    vectors, rows = find_words(path, words, 20 * count)
+    if not words:
+        distinct: dict[str, int] = {}
+        for row, word in enumerate(vectors.words[: 20 * count]):
+            if "".join(word.split()).isalpha():
+                distinct.setdefault(fold_case(word), row)
+        rows = list(distinct.values())[:count]
+    if len(rows) < 3:
+        raise PostaggerError("A picture needs at least three words.")
+    return [vectors.words[row] for row in rows], vectors.matrix[rows]
+
+
+def _usual_tags(sentences: Sequence[Sentence], column: str | None) -> dict[str, str]:
+    column = column or next(iter(filled_columns(sentences)), "upos")
+    seen: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in sentences:
+        for form, tag in zip(sentence.forms, sentence.tags(column), strict=True):
+            seen[fold_case(plain_form(form))][tag] += tag != BLANK
+    return {form: tags.most_common(1)[0][0] for form, tags in seen.items()}
+
+
+def _project(matrix: np.ndarray, method: str) -> np.ndarray:
+    from sklearn.decomposition import PCA
+    from sklearn.manifold import TSNE
+    from sklearn.preprocessing import normalize
+
+    directions = np.pad(normalize(matrix), ((0, 0), (0, 1)))
+    perplexity = min(20, (len(matrix) - 1) / 3)
+    model = (
+        PCA(2, random_state=0) if method == "pca" else TSNE(perplexity=perplexity, random_state=0)
+    )
+    return np.asarray(model.fit_transform(directions))
+
+
+def _draw(
+    words: Sequence[str], points: np.ndarray, tags: Sequence[str], title: str, output: PathLike
+) -> None:
+    palette: Any = matplotlib.colormaps["tab20"]
+    colours = [*palette.colors[::2], *palette.colors[1::2]]
+    style = matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none"})
+    with style, warnings.catch_warnings(action="ignore"):
+        figure = Figure(figsize=(12, 8.5), layout="constrained")
+        axes = figure.subplots()
+        names = [tag for tag, _ in Counter(tags).most_common()]
+        dots = [
+            axes.scatter(*points[[tag == name for tag in tags]].T, color=colours[number % 20], s=36)
+            for number, name in enumerate(names)
+        ]
+        for word, point in zip(words, points, strict=True):
+            axes.annotate(printable(word), point, xytext=(4, 3), textcoords="offset points", size=9)
+        figure.legend(dots, list(map(printable, names)), loc="outside right upper", frameon=False)
+        axes.set(xticks=[], yticks=[], title=title)
+        with replace_file(output) as stream:
+            figure.savefig(stream, format=plain_suffix(output)[1:], dpi=120)

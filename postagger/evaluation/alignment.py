@@ -1,0 +1,109 @@
+"""Scoring a tagger that split the text itself, as the CoNLL 2018 shared task defines it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from postagger.evaluation.scores import f_score, flat_tags
+from postagger.sentence import Sentence, is_label
+
+
+class _Word(NamedTuple):
+    start: int
+    end: int
+    in_multiword: bool
+    form: str
+
+
+def _words(sentences: Sequence[Sentence]) -> list[_Word]:
+    words = []
+    for sentence in sentences:
+        assert sentence.starts is not None and sentence.ends is not None
+        for token in sentence.tokens():
+            span = sentence.starts[token.first], sentence.ends[token.first]
+            forms = sentence.forms[token.first : token.stop]
+            words += [_Word(*span, len(forms) > 1, "".join(form.lower().split())) for form in forms]
+    return words
+
+
+def score_pipeline(
+    gold: Sequence[Sentence], system: Sequence[Sentence], columns: Mapping[str, str]
+) -> dict[str, Any]:
+    """Both sides need spans into one text. `columns` maps each system column to a gold one."""
+    gold_words, system_words = _words(gold), _words(system)
+    aligned = np.array(list(_align(gold_words, system_words)), int).reshape(-1, 2)
+
+    def spans(expected: set[Any], found: set[Any]) -> dict[str, float]:
+        return f_score(len(expected & found), len(found), len(expected))
+
+    scores: dict[str, Any] = {
+        "tokens": spans(*({word[:2] for word in side} for side in (gold_words, system_words))),
+        "words": f_score(len(aligned), len(system_words), len(gold_words)),
+        "sentences": spans(
+            *({(s.offset, len(s.text or "")) for s in side} for side in (gold, system))
+        ),
+    }
+    for column, gold_column in columns.items():
+        expected, found = flat_tags(gold, gold_column), flat_tags(system, column)
+        labelled = np.array([is_label(column, tag) for tag in expected])
+        scored = aligned[labelled[aligned[:, 0]]]
+        right = int((expected[scored[:, 0]] == found[scored[:, 1]]).sum())
+        scores[column] = f_score(
+            right, len(found) - len(aligned) + len(scored), int(labelled.sum())
+        )
+    return scores
+
+
+def _align(gold: list[_Word], system: list[_Word]) -> Iterator[tuple[int, int]]:
+    """Words match by span, or by spelling where either side has a multiword token."""
+    g = s = 0
+    while g < len(gold) and s < len(system):
+        if gold[g].in_multiword or system[s].in_multiword:
+            golds, systems = _tangle(gold, system, g, s)
+            for left, right in _common(
+                [gold[n].form for n in golds], [system[n].form for n in systems]
+            ):
+                yield golds[left], systems[right]
+            g, s = golds.stop, systems.stop
+        elif gold[g][:2] == system[s][:2]:
+            yield g, s
+            g, s = g + 1, s + 1
+        elif gold[g].start <= system[s].start:
+            g += 1
+        else:
+            s += 1
+
+
+def _tangle(gold: list[_Word], system: list[_Word], g: int, s: int) -> tuple[range, range]:
+    """The words of both sides in the shortest stretch that cuts no multiword token."""
+    sides, at = (gold, system), [g, s]
+    leader = 0 if gold[g].in_multiword else 1
+    first, other = sides[leader][at[leader]], sides[1 - leader][at[1 - leader]]
+    at[1 - leader] += not other.in_multiword and other.start < first.start
+    begins, end = at.copy(), first.end
+    while True:
+        upcoming = [(sides[n][at[n]], n) for n in (0, 1) if at[n] < len(sides[n])]
+        if not any(w.start < end if w.in_multiword else w.end <= end for w, _ in upcoming):
+            return range(begins[0], at[0]), range(begins[1], at[1])
+        word, side = min(upcoming, key=lambda item: item[0].start)
+        end = max(end, word.end) if word.in_multiword else end
+        at[side] += 1
+
+
+def _common(left: list[str], right: list[str]) -> Iterator[tuple[int, int]]:
+    """The places of a longest common subsequence."""
+    longest = [[0] * (len(right) + 1) for _ in range(len(left) + 1)]
+    for i in reversed(range(len(left))):
+        for j in reversed(range(len(right))):
+            matched = longest[i + 1][j + 1] + 1 if left[i] == right[j] else 0
+            longest[i][j] = max(matched, longest[i + 1][j], longest[i][j + 1])
+    i = j = 0
+    while i < len(left) and j < len(right):
+        if left[i] == right[j]:
+            yield i, j
+            i, j = i + 1, j + 1
+        elif longest[i][j] == longest[i + 1][j]:
+            i += 1
+        else:
+            j += 1

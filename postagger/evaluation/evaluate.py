@@ -1,0 +1,126 @@
+"""`evaluate`: score a model, or another tagger's output, against a corpus."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from typing import Any
+
+import numpy as np
+
+from postagger.corpus.formats import ReadOptions
+from postagger.corpus.reading import Corpus, read_part
+from postagger.corpus.spacing import rebuild_text
+from postagger.corpus.splits import digest
+from postagger.corpus.statistics import count_tags
+from postagger.errors import PostaggerError, UsageError, error_at, quoted
+from postagger.evaluation.alignment import score_pipeline
+from postagger.evaluation.scores import Outcome, flat_tags, match_columns
+from postagger.files import PathLike
+from postagger.forms import plain_form
+from postagger.sentence import Sentence, batched, count_words, filled_columns
+from postagger.tagging.scorers import probabilities
+from postagger.tagging.tagger import Tagger, as_tagger
+
+
+@dataclass
+class Evaluation:
+    """`columns` holds each column's scores, and `raw` those of a run from raw text."""
+
+    name: str
+    words: int
+    sentences: int
+    digest: str
+    columns: dict[str, dict[str, Any]]
+    raw: dict[str, dict[str, float]] | None = None
+    outcomes: dict[str, Outcome] = field(default_factory=dict, repr=False)
+    tagger: Tagger | None = field(default=None, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        scores = {"words": self.words, "sentences": self.sentences, "columns": self.columns}
+        return scores | ({"raw": self.raw} if self.raw else {})
+
+
+def evaluate(
+    corpus: Corpus,
+    model: PathLike | Tagger | None = None,
+    *,
+    predicted: Corpus | None = None,
+    raw: bool = False,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    fields: str | None = None,
+    tag_map: PathLike | None = None,
+) -> Evaluation:
+    """Score on the whole of a file, or on the test part of a folder."""
+    if predicted is not None and (model is not None or raw):
+        raise UsageError("--predicted scores tags that exist already: it takes no -m or --raw.")
+    options = ReadOptions(format, encoding, fields, tag_map)
+    tagger = None if predicted is not None else as_tagger(model or "en")
+    gold = read_part(corpus, "test", options)
+    result = Evaluation("", count_words(gold), len(gold), digest(gold), {}, tagger=tagger)
+    if tagger is None:
+        assert predicted is not None
+        result.name = "predictions" if isinstance(predicted, list) else str(predicted)
+        result.outcomes = _given_outcomes(
+            gold, read_part(predicted, "test", ReadOptions(None, encoding))
+        )
+    else:
+        result.name = tagger.model.name
+        columns = match_columns(gold, tagger.tagsets, "the model")
+        tagger = tagger.with_columns(list(columns))
+        if raw:
+            text, placed = rebuild_text(gold)
+            result.raw = score_pipeline(placed, list(tagger.tag(text)), columns)
+            result.columns = {
+                c: {"accuracy": result.raw[c]["f1"], **result.raw[c]} for c in columns
+            }
+            return result
+        result.outcomes = model_outcomes(tagger, gold, columns)
+    result.columns = {column: outcome.summary() for column, outcome in result.outcomes.items()}
+    return result
+
+
+def model_outcomes(
+    tagger: Tagger, gold: Sequence[Sentence], columns: Mapping[str, str]
+) -> dict[str, Outcome]:
+    best: dict[str, list[np.ndarray]] = {column: [] for column in columns}
+    sure: dict[str, list[np.ndarray]] = {column: [] for column in columns}
+    for batch in batched(gold, tagger.batch_words):
+        scores = tagger.scores(batch)
+        for column in columns:
+            best[column].append(scores[column].argmax(1))
+            sure[column].append(probabilities(scores[column], tagger.temperature(column)).max(1))
+    seen, outcomes = tagger.model.json("training_words"), {}
+    for column, gold_column in columns.items():
+        tags = np.array(tagger.tagsets[column], object)[np.concatenate(best[column])]
+        outcome = Outcome(
+            column, gold, flat_tags(gold, gold_column), tags, np.concatenate(sure[column])
+        )
+        outcome.recall_training(seen)
+        outcomes[column] = outcome
+    return outcomes
+
+
+def _given_outcomes(gold: Sequence[Sentence], given: Sequence[Sentence]) -> dict[str, Outcome]:
+    def located(sentences: Sequence[Sentence]) -> Any:
+        return chain.from_iterable(
+            zip_longest(each.forms, each.lines or (), [each.path] * len(each)) for each in sentences
+        )
+
+    for (expected, *_), (form, line, path) in zip(located(gold), located(given), strict=False):
+        if form != expected and plain_form(form) != plain_form(expected):
+            problem = (
+                f"{quoted(form)} stands where the corpus has {quoted(expected)}. "
+                "Both must hold the same words in the same order."
+            )
+            raise error_at(path or "The predictions", line or 1, problem)
+    if count_words(given) != count_words(gold):
+        raise PostaggerError(
+            f"The predictions have {count_words(given):,} words, and the corpus has "
+            f"{count_words(gold):,}. Both must hold the same words."
+        )
+    tagsets = {column: count_tags(given, column) for column in filled_columns(given)}
+    return {
+        column: Outcome(column, gold, flat_tags(gold, gold_column), flat_tags(given, column))
+        for column, gold_column in match_columns(gold, tagsets, "the predictions").items()
+    }

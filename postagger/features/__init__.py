@@ -1,0 +1,1 @@
+"""Spellings and contexts as numbers. Saved models depend on every hash made here."""

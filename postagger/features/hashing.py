@@ -1,0 +1,92 @@
+"""64-bit hashes of many substrings at once, and of combinations of them."""
+
+import hashlib
+from collections.abc import Sequence
+
+import numpy as np
+
+_BASE = 0x9E3779B97F4A7C15
+_INVERSE = pow(_BASE, -1, 1 << 64)
+_SPREAD = np.uint64(0xD6E8FEB86659FD93)
+
+
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def scramble(values: np.ndarray) -> np.ndarray:
+    mixed = (values.astype(np.uint64, copy=False) + np.uint64(1)) * _SPREAD
+    mixed ^= mixed >> np.uint64(32)
+    return mixed
+
+
+def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
+    return (hashes >> np.uint64(64 - bits)).view(np.int64)
+
+
+class HashedText:
+    """Running sums of a polynomial hash, from which any substring's hash is one subtraction."""
+
+    def __init__(self, codes: np.ndarray) -> None:
+        count = len(codes)
+        self._sums = np.zeros(count + 1, np.uint64)
+        np.cumsum(np.full(count, _BASE, np.uint64).cumprod() * codes, out=self._sums[1:])
+        self._inverses = np.full(count + 1, _INVERSE, np.uint64).cumprod()
+
+    def spans(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+        sums = self._sums
+        return scramble((sums.take(stops) - sums.take(starts)) * self._inverses.take(starts))
+
+
+class KeySet:
+    """A set of hashes that answers for an array at once, with a false yes now and then."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        self._bits = min(23, len(keys).bit_length() + 10)
+        self._table = np.zeros(1 << self._bits, bool)
+        self._table[buckets(keys, self._bits)] = True
+        self._table[0] = False  # so that callers can switch a key off by making it zero
+
+    def has(self, hashes: np.ndarray) -> np.ndarray:
+        return self._table.take(buckets(hashes, self._bits))
+
+
+class Templates:
+    """Features written as in `word@-1 suffix2@0`: attributes of the items at some offsets."""
+
+    def __init__(self, templates: Sequence[str], attributes: Sequence[str]) -> None:
+        self.names = list(templates)
+        parsed = [[part.partition("@") for part in name.split()] for name in templates]
+        self.offsets = [{int(offset or 0) for _, _, offset in parts} for parts in parsed]
+        self.reach = max((abs(offset) for each in self.offsets for offset in each), default=0)
+        shape = (max(map(len, parsed), default=1), len(parsed))
+        self._places, self._factors = np.zeros(shape, np.intp), np.zeros(shape, np.uint64)
+        for index, parts in enumerate(parsed):
+            for slot, (attribute, _, offset) in enumerate(parts):
+                row = int(offset or 0) + self.reach
+                self._places[slot, index] = row * len(attributes) + attributes.index(attribute)
+                seed = hashlib.sha256(f"{slot} {self.names[index]}".encode()).digest()
+                self._factors[slot, index] = int.from_bytes(seed[:8], "little") | 1
+
+    def hash(self, windows: np.ndarray) -> np.ndarray:
+        """[items, 2 * reach + 1, attributes] to [items, templates]."""
+        flat = windows.reshape(len(windows), np.prod(windows.shape[1:]))
+        hashes: np.ndarray = flat.take(self._places[0], axis=1) * self._factors[0]
+        for places, factors in zip(self._places[1:], self._factors[1:], strict=True):
+            hashes += flat.take(places, axis=1) * factors
+        return hashes
+
+
+def neighbours(lengths: np.ndarray, reach: int, chosen: np.ndarray | None = None) -> np.ndarray:
+    """The window around each chosen item, [items, 2 * reach + 1], in sequences laid end to end.
+
+    A place beyond an item's own sequence is -1, so callers keep a padding row last.
+    """
+    stops = lengths.cumsum()
+    if chosen is None:
+        chosen, owners = np.arange(lengths.sum()), np.arange(len(lengths)).repeat(lengths)
+    else:
+        owners = stops.searchsorted(chosen, "right")
+    places: np.ndarray = chosen[:, None] + np.arange(-reach, reach + 1)
+    places[(places < (stops - lengths)[owners, None]) | (places >= stops[owners, None])] = -1
+    return places

@@ -1,0 +1,246 @@
+"""Reading text from files and pipes, and writing files that are whole or untouched."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import shutil
+import sys
+import zipfile
+import zlib
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from io import BufferedReader, BytesIO
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from postagger.errors import PostaggerError, UsageError, error_at
+
+PathLike = str | os.PathLike[str]
+
+READ_SIZE = 1 << 18
+LONGEST_LINE = 50_000_000
+LINE_END = re.compile(r"\r{0,2}\n|\r")
+QUOTED_CELL = re.compile(r'"(?:[^"]|"")+"')
+
+_NOT_TEXT = (
+    (rb"%PDF-", "a PDF"),
+    (rb"PK\x03\x04.{26}manifest\.json", "a postagger model (pass it with -m)"),
+    (rb"PK\x03\x04", "a Word, Excel or zip file"),
+    (rb"\xd0\xcf\x11\xe0|\{\\rtf", "a Word or Excel file"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture"),
+)
+_WIDE_WITHOUT_BOM = re.compile(r"\x00?(?:[^\x00]\x00{1,3}){4}")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, a member of a zip, the bytes of `--text`, or (with none) standard input."""
+
+    path: Path | None = None
+    member: str | None = None
+    data: bytes | None = None
+
+    @classmethod
+    def of(cls, path: PathLike) -> Source:
+        return cls(None if os.fspath(path) == "-" else Path(path))
+
+    @property
+    def name(self) -> str:
+        if self.path is None:
+            return "standard input" if self.data is None else "--text"
+        return f"{self.path}/{self.member}" if self.member else str(self.path)
+
+    @property
+    def suffix(self) -> str:
+        return plain_suffix(self.name)
+
+    @contextmanager
+    def open(self) -> Iterator[BufferedReader]:
+        """Open as bytes, decompressed."""
+        if self.data is not None:
+            yield BufferedReader(BytesIO(self.data))
+            return
+
+        from xopen import xopen
+
+        try:
+            with ExitStack() as stack:
+                if self.path is None:
+                    raw = sys.stdin.buffer
+                elif self.member is None:
+                    raw = stack.enter_context(self.path.open("rb"))
+                else:
+                    archive = stack.enter_context(zipfile.ZipFile(self.path))
+                    raw = cast(BinaryIO, stack.enter_context(archive.open(self.member)))
+                yield cast(BufferedReader, xopen(raw, "rb", threads=0))
+        except OSError as error:
+            raise PostaggerError(f"Cannot read {self.name}: {error.strerror or error}.") from None
+        except _decompression_errors() as error:
+            raise PostaggerError(f"{self.name} is damaged or cut short ({error}).") from None
+
+
+def _decompression_errors() -> tuple[type[Exception], ...]:
+    from lzma import LZMAError
+
+    # xopen decompresses with whichever of these it finds installed.
+    loaded = filter(None, map(sys.modules.get, ("isal.isal_zlib", "zlib_ng.zlib_ng")))
+    return (EOFError, zlib.error, zipfile.BadZipFile, LZMAError, *(each.error for each in loaded))
+
+
+def plain_suffix(path: PathLike) -> str:
+    """The lower-case suffix under any compression: `.conllu` for `a.CONLLU.gz`."""
+    return Path(re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(path).lower())).suffix
+
+
+def read_text(source: Source, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield decoded text in pieces, each as soon as it arrives."""
+    import webencodings
+
+    try:
+        "".encode(encoding)  # also refuses codecs that are not for text, such as base64
+        codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
+    except LookupError:
+        raise UsageError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+    decoder = webencodings.IncrementalDecoder(codec, errors="strict")
+    line, at_start = 1, True
+    with source.open() as stream:
+        while True:
+            data = stream.read1(READ_SIZE)
+            if at_start:
+                _refuse_binary(source, data)
+            try:
+                text = decoder.decode(data, final=not data)
+            except UnicodeError as error:
+                if isinstance(error, UnicodeDecodeError):
+                    line += error.object.count(b"\n", 0, error.start)
+                raise _wrong_encoding(source, line, decoder.encoding or codec, "cp1252") from None
+            if at_start and _WIDE_WITHOUT_BOM.match(text):
+                raise _wrong_encoding(source, line, codec, "utf-16-le")
+            if text:
+                yield text
+            if not data:
+                return
+            line, at_start = line + text.count("\n"), False
+
+
+def _refuse_binary(source: Source, head: bytes) -> None:
+    for signature, what in _NOT_TEXT:
+        if re.match(signature, head, re.DOTALL):
+            raise PostaggerError(f"{source.name} is {what}, not text. Give a plain text file.")
+
+
+def _wrong_encoding(source: Source, line: int, codec: codecs.CodecInfo, hint: str) -> Exception:
+    return error_at(
+        source.name,
+        line,
+        f"this is not {codec.name} text. Name the file's encoding, as in --encoding {hint}.",
+    )
+
+
+def read_lines(source: Source, encoding: str = "utf-8") -> Generator[str, None, None]:
+    """Yield lines without their ends. Only CR and LF end a line, and a BOM may begin any."""
+    rest = ""
+    for text in read_text(source, encoding):
+        text = rest + text
+        whole = text.rstrip("\r")  # its LF may come with the next piece
+        *lines, rest = LINE_END.split(whole) if "\r" in whole else whole.split("\n")
+        rest += text[len(whole) :]
+        if len(rest) > LONGEST_LINE:
+            raise PostaggerError(f"{source.name} has a line of over {LONGEST_LINE:,} characters.")
+        yield from [line.lstrip("\ufeff") for line in lines] if "\ufeff" in text else lines
+    if rest:
+        yield rest.rstrip("\r").lstrip("\ufeff")
+
+
+def files_under(folder: Path) -> list[Path]:
+    """All but hidden ones, in order of name."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
+    )
+
+
+def make_folder(folder: Path) -> None:
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+def check_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> None:
+    """Refuse, before any work, an output that is also an input or cannot be written."""
+    target = Path(path)
+    if os.fspath(path) == "-":
+        return
+    if target.is_dir():
+        raise PostaggerError(f"Cannot write {target}: it is a folder. Name a file.")
+    if target.is_file():
+        for source in inputs:
+            if source is not None and os.path.exists(source) and target.samefile(source):
+                raise PostaggerError(f"{target} is an input too. Name another file for output.")
+        if not os.access(target, os.W_OK):
+            raise PostaggerError(f"Cannot write {target}: it is read-only.")
+    if not _is_device(target):
+        with _writing(target):
+            draft = _draft_beside(target)
+            draft.touch()
+            draft.unlink()
+
+
+@contextmanager
+def replace_file(path: PathLike) -> Iterator[BinaryIO]:
+    """Write beside the target and rename at the end, so that a failure leaves it as it was."""
+    target = Path(path)
+    with _writing(target):
+        if _is_device(target):
+            with target.open("wb") as stream:
+                yield stream
+            return
+        draft = _draft_beside(target)
+        try:
+            with draft.open("wb") as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target.resolve())
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_output(path: PathLike | None) -> Iterator[BinaryIO]:
+    """A file, compressed if its name says so, or standard output."""
+    if path is None or os.fspath(path) == "-":
+        yield sys.stdout.buffer
+        return
+    with replace_file(path) as stream:
+        if (suffix := Path(path).suffix.lower()[1:]) in ("gz", "bz2", "xz"):
+            from xopen import xopen
+
+            with xopen(stream, "wb", format=suffix, threads=0) as packed:
+                yield packed
+        else:
+            yield stream
+
+
+def _is_device(path: Path) -> bool:
+    """True of /dev/null and named pipes, which a rename would destroy."""
+    return path.exists() and not path.is_file()
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.resolve().with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise PostaggerError(f"Cannot write {target}: {error.strerror or error}.") from None

@@ -1,0 +1,1 @@
+"""The Tagger inside spaCy, NLTK and Ray."""

@@ -1,0 +1,142 @@
+"""Results as rows of text, which the terminal, Markdown, LaTeX and the page all lay out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from postagger.forms import printable
+
+if TYPE_CHECKING:
+    from postagger.evaluation.comparison import Comparison
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "–": "--",
+    "±": r"$\pm$",
+}
+
+
+class Table(NamedTuple):
+    """The first `labels` columns hold names, and the rest numbers."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    labels: int = 1
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{100 * share:.2f}"
+
+
+def comparison_table(result: Comparison) -> Table:
+    cells: dict[str, Any] = {
+        "Model": lambda m: m["name"],
+        "Accuracy": lambda m: percent(m["accuracy"]),
+        "95% interval": lambda m: "–".join(map(percent, m["interval"])),
+        "Seed SD": lambda m: percent(m.get("seed_deviation")),
+        "p": lambda m: _p_value(m["p_value"]),
+        "Span F1": lambda m: percent(m.get("span_f1")),
+        "Unseen": lambda m: percent(m["unseen_accuracy"]),
+        "Ambiguous": lambda m: percent(m["ambiguous_accuracy"]),
+        "Macro F1": lambda m: percent(m["macro_f1"]),
+        "Train s": lambda m: "–" if m["train_seconds"] is None else f"{m['train_seconds']:.1f}",
+        "Words/s": lambda m: f"{float(format(m['words_per_second'], '.3g')):,.0f}",
+        "MB": lambda m: f"{m['size_bytes'] / 1e6:.1f}",
+    }
+    if result.data["seeds"] == 1:
+        del cells["Seed SD"]
+    if result.column != "chunk":
+        del cells["Span F1"]
+    return Table(list(cells), [[cell(model) for cell in cells.values()] for model in result.models])
+
+
+def _p_value(p: float | None) -> str:
+    return "best" if p is None else "<0.01" if p < 0.01 else f"{p:.3f}"
+
+
+def comparison_caption(result: Comparison) -> str:
+    data = result.data
+    caption = (
+        f"{result.column.upper()} accuracy in percent on {data['test']['words']:,} test words"
+        + (f", by {data['folds']}-fold cross-validation" if data["folds"] else "")
+        + (f", as the mean of {data['seeds']} seeds" if data["seeds"] > 1 else "")
+        + ". Intervals resample sentences; p is from a paired permutation test against the best, "
+        "with Holm's correction."
+    )
+    if repeated := data["test_sentences_in_training"]:
+        caption += (
+            f" {repeated:,} of {data['test']['sentences']:,} test sentences also occur in training."
+        )
+    if any(model["train_seconds"] is None for model in result.models):
+        caption += " A saved model may have seen the test sentences in its own training."
+    return caption
+
+
+def markdown(result: Comparison) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", printable(text))
+
+    headings, rows, _ = comparison_table(result)
+    rule = [":--", *["--:"] * (len(headings) - 1)]
+    lines = [f"| {' | '.join(map(escape, row))} |" for row in (headings, rule, *rows)]
+    return "\n".join([*lines, "", escape(result.verdict), "", escape(comparison_caption(result))])
+
+
+def latex(result: Comparison) -> str:
+    """A table for the booktabs package."""
+
+    def escape(text: str) -> str:
+        return printable(text).translate(str.maketrans(_LATEX))
+
+    headings, rows, _ = comparison_table(result)
+    header, *body = (" & ".join(map(escape, row)) + r" \\" for row in (headings, *rows))
+    return "\n".join(
+        [
+            *(r"\begin{table*}", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"),
+            rf"\begin{{tabular}}{{l{'r' * (len(headings) - 1)}}}",
+            *(r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"),
+            rf"\caption{{{escape(result.verdict)} {escape(comparison_caption(result))}}}",
+            r"\end{table*}",
+        ]
+    )
+
+
+def summary_table(columns: Mapping[str, Mapping[str, Any]]) -> Table:
+    names = {
+        "accuracy": "Accuracy",
+        "unseen_accuracy": "Unseen",
+        "ambiguous_accuracy": "Ambiguous",
+        "sentence_accuracy": "Sentences",
+        "macro_f1": "Macro F1",
+        "span_f1": "Span F1",
+        "calibration_error": "ECE",
+    }
+    shown = [key for key in names if any(each.get(key) is not None for each in columns.values())]
+    rows = [[name, *(percent(each.get(key)) for key in shown)] for name, each in columns.items()]
+    return Table(["Column", *map(names.__getitem__, shown)], rows)
+
+
+def f_score_table(heading: str, scores: Mapping[str, Mapping[str, float]]) -> Table:
+    counted = all("support" in each for each in scores.values())
+    rows = [
+        [name, *(percent(each[key]) for key in ("precision", "recall", "f1"))]
+        + ([f"{each['support']:,}"] if counted else [])
+        for name, each in scores.items()
+    ]
+    return Table([heading, "Precision", "Recall", "F1", *["Words"] * counted], rows)
+
+
+def confusion_table(scores: Mapping[str, Any]) -> Table:
+    rows = [
+        [each["gold"], each["predicted"], f"{each['count']:,}"] for each in scores["confusions"]
+    ]
+    return Table(["Gold", "Tagged as", "Words"], rows, labels=2)

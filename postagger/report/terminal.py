@@ -1,0 +1,136 @@
+"""Printing results. Users' text is never read as markup or as control codes."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from postagger.forms import printable
+from postagger.report import tables
+from postagger.report.tables import Table, percent
+
+if TYPE_CHECKING:
+    from postagger.evaluation.audit import Suspect
+    from postagger.evaluation.comparison import Comparison
+    from postagger.evaluation.evaluate import Evaluation
+    from postagger.tagging.modelfile import ModelFile
+
+_TAGS_LISTED = 60
+
+
+def print_json(value: Any) -> None:
+    text = json.dumps(msgspec.to_builtins(value), indent=2, ensure_ascii=False)
+    print(text if text.replace("\n", "").isprintable() else json.dumps(json.loads(text), indent=2))
+
+
+def _say(text: str = "") -> None:
+    print(printable(text))
+
+
+def _show(table: Table) -> None:
+    import rich.box
+    import rich.table
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(width=None if sys.stdout.isatty() else 1000)
+    headings, rows = table.headings, [list(map(printable, row)) for row in table.rows]
+    widths = [max(map(len, cells)) + 2 for cells in zip(headings, *rows, strict=True)]
+    # A table too wide for the terminal goes on below, under its labels again.
+    groups: list[list[int]] = [list(range(table.labels))]
+    for index in range(table.labels, len(headings)):
+        if (
+            len(groups[-1]) > table.labels
+            and sum(widths[n] for n in [*groups[-1], index]) > console.width
+        ):
+            groups.append(list(range(table.labels)))
+        groups[-1].append(index)
+    for group in groups:
+        drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+        for index in group:
+            side: Any = "left" if index < table.labels else "right"
+            drawn.add_column(Text(headings[index]), justify=side, overflow="fold")
+        for row in rows:
+            drawn.add_row(*(Text(row[index]) for index in group))
+        console.print(drawn)
+        _say()
+
+
+def print_evaluation(result: Evaluation) -> None:
+    _say(f"{result.name} on {result.words:,} words in {result.sentences:,} sentences, in percent")
+    _say()
+    if result.raw is not None:
+        _show(tables.f_score_table("From raw text", result.raw))
+        return
+    _show(tables.summary_table(result.columns))
+    for column, scores in result.columns.items():
+        commonest = list(scores["tags"].items())[: 15 if column == "feats" else _TAGS_LISTED]
+        _show(tables.f_score_table(column.upper(), dict(commonest)))
+        if more := len(scores["tags"]) - len(commonest):
+            print(f"--json lists {more} rarer tags too.\n")
+        if scores["confusions"]:
+            _show(tables.confusion_table(scores))
+
+
+def print_comparison(result: Comparison) -> None:
+    if result.models:
+        _show(tables.comparison_table(result))
+        _say(tables.comparison_caption(result))
+        _say()
+    _say(result.verdict)
+
+
+def print_model(model: ModelFile) -> None:
+    manifest, data = model.manifest, model.manifest.data
+    _say(
+        f"{model.name}: {manifest.kind}, format {manifest.format}, by postagger {manifest.version}"
+    )
+    _say(f"Trained on {data['words']:,} words in {data['sentences']:,} sentences.")
+    if "model_labelled_words" in data:
+        _say(f"It also learned from {data['model_labelled_words']:,} model-labelled words.")
+    if "vector_coverage" in data:
+        _say(f"Pretrained vectors covered {data['vector_coverage']:.1%} of the corpus.")
+    _say(f"Data digest: {data['digest']}")
+    _say(f"Licence: {manifest.licence or 'not stated'}")
+    for column, tags in manifest.tags.items():
+        score = f", dev accuracy {manifest.dev[column]:.2%}" if column in manifest.dev else ""
+        listed = tags[: 5 if column == "feats" else _TAGS_LISTED]
+        _say()
+        _say(f"{column}: {len(tags)} tags{score}")
+        _say(f"  {' '.join(listed)}{' …' * (len(listed) < len(tags))}")
+    _say()
+    _say("Settings: " + ", ".join(f"{k}={v}" for k, v in manifest.settings.items() if v != ""))
+    if manifest.history:
+        _say()
+        rows = [
+            [str(e["epoch"]), f"{e['loss']:.4f}", percent(e["dev"]), f"{e['gradient_norm']:.3f}"]
+            for e in manifest.history
+        ]
+        _show(Table(["Epoch", "Loss", "Dev", "Gradient norm"], rows, labels=0))
+
+
+def print_statistics(counts: dict[str, Any]) -> None:
+    parts = counts["parts"] | ({"total": counts} if len(counts["parts"]) > 1 else {})
+    keys = ("sentences", "words", "forms", "longest_sentence")
+    rows = [[name, *(f"{part[key]:,}" for key in keys)] for name, part in parts.items()]
+    _show(Table(["Part", "Sentences", "Words", "Distinct forms", "Longest sentence"], rows))
+    for column, found in counts["columns"].items():
+        tags, total = found["tags"], sum(found["tags"].values())
+        _say(f"{column}: {len(tags):,} tags; {found['ambiguous_forms']:,} forms have more than one")
+        listed = list(tags.items())[: 10 if column == "feats" else 20]
+        rows = [[tag, f"{count:,}", percent(count / total)] for tag, count in listed]
+        _show(Table(["Tag" if len(listed) == len(tags) else "Commonest", "Words", "%"], rows))
+
+
+def print_suspects(suspects: Sequence[Suspect]) -> None:
+    for each in suspects:
+        _say(
+            f"{each.file}:{each.line}: {each.tag} ({each.probability:.1%}) may be "
+            f"{each.suggested} ({each.confidence:.1%}): {each.before} [{each.form}] {each.after}"
+        )
+    if not suspects:
+        _say("The cross-validated model agrees with every tag.")

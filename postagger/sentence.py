@@ -1,0 +1,165 @@
+"""The sentence that readers, taggers and writers pass to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from dataclasses import dataclass, field
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple, TypeVar
+
+from postagger.errors import UsageError
+
+COLUMNS = ("upos", "xpos", "feats", "chunk")
+BLANK = "_"
+# CoNLL-U has no field for chunks, so they go under this key in MISC.
+CHUNK_KEY = "Chunk"
+
+Item = TypeVar("Item")
+Long = TypeVar("Long", bound=Sized)
+
+
+class Word(NamedTuple):
+    """One word of a sentence. What the sentence does not record is None."""
+
+    form: str
+    upos: str | None
+    xpos: str | None
+    feats: str | None
+    chunk: str | None
+    start: int | None
+    end: int | None
+    confidence: float | None
+    alternatives: list[tuple[str, float]] | None
+
+
+class Token(NamedTuple):
+    """A stretch of text and the words `first:stop` that it stands for."""
+
+    text: str
+    first: int
+    stop: int
+    space_after: bool
+
+
+class Rows(NamedTuple):
+    """A sentence's lines in a CoNLL-U file, comments included, and the names of their fields."""
+
+    lines: list[str]
+    fields: Sequence[str]
+
+
+@dataclass(slots=True)
+class Sentence:
+    """Parallel lists with an item per word, so that no object is made for a word until asked."""
+
+    forms: list[str]
+    columns: dict[str, list[str]] = field(default_factory=dict)
+
+    # `text` begins at `offset` in the input, which `starts` and `ends` also count from.
+    # The words of a multiword token share its span.
+    text: str | None = None
+    offset: int = 0
+    starts: Sequence[int] | None = None
+    ends: Sequence[int] | None = None
+    new_paragraph: bool = False
+    space_after: bool = True
+    # The input line was too long for one sentence, and goes on in the next.
+    continued: bool = False
+
+    confidence: Sequence[float] | None = None
+    alternatives: list[list[tuple[str, float]]] | None = None
+
+    # Where a corpus holds this sentence: its file, each word's line, and its CoNLL-U rows.
+    path: str | None = None
+    lines: list[int] | None = None
+    rows: Rows | None = None
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def __iter__(self) -> Iterator[Word]:
+        absent = [None] * len(self.forms)
+        fields = (
+            *map(self.columns.get, COLUMNS),
+            self.starts,
+            self.ends,
+            self.confidence,
+            self.alternatives,
+        )
+        filled = (absent if values is None else values for values in fields)
+        return map(Word._make, zip(self.forms, *filled, strict=True))
+
+    def __getitem__(self, index: int) -> Word:
+        return list(self)[index]
+
+    def __repr__(self) -> str:
+        return f"Sentence(forms={self.forms!r}, columns={self.columns!r})"
+
+    def tags(self, column: str | None = None) -> list[str]:
+        """The tags of one column; by default the first, which is UPOS where there is one."""
+        try:
+            return self.columns[column or next(iter(self.columns))]
+        except (KeyError, StopIteration):
+            present = ", ".join(self.columns) or "none"
+            raise UsageError(
+                f"The sentence has no {column or 'tag'} column. It has: {present}."
+            ) from None
+
+    def bare(self) -> Sentence:
+        """Only the words and tags, which are much quicker to send to another process."""
+        return Sentence(self.forms, self.columns)
+
+    def tags_or_blanks(self, column: str) -> list[str]:
+        return self.columns.get(column) or [BLANK] * len(self.forms)
+
+    def tokens(self, *, forms_alone: bool = False) -> Iterator[Token]:
+        """The words grouped as they were written. Needs `text` and spans.
+
+        With `forms_alone`, a token of one word has that word's form, which holds no line break.
+        """
+        assert self.text is not None and self.starts is not None and self.ends is not None
+        first = 0
+        for start, words in groupby(self.starts):
+            stop, end = first + len(list(words)), self.ends[first]
+            spaced = self.starts[stop] > end if stop < len(self.forms) else self.space_after
+            text = self.text[start - self.offset : end - self.offset]
+            alone = forms_alone and stop == first + 1
+            yield Token(self.forms[first] if alone else text, first, stop, spaced)
+            first = stop
+
+
+def is_label(column: str, tag: str) -> bool:
+    """In FEATS a blank says "no features"; anywhere else it says "not labelled"."""
+    return tag != BLANK or column == "feats"
+
+
+def filled_columns(sentences: Iterable[Sentence]) -> list[str]:
+    """The columns that hold at least one tag."""
+    filled: set[str] = set()
+    for sentence in sentences:
+        for column, tags in sentence.columns.items():
+            if column not in filled and tags.count(BLANK) < len(tags):
+                filled.add(column)
+    return [column for column in COLUMNS if column in filled]
+
+
+def count_words(sentences: Iterable[Sentence]) -> int:
+    return sum(len(sentence.forms) for sentence in sentences)
+
+
+def cut(values: list[Item], lengths: Iterable[int]) -> list[list[Item]]:
+    """Part the values of sentences laid end to end."""
+    return [values[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
+
+
+def batched(items: Iterable[Long], total: int) -> Iterator[list[Long]]:
+    """Group sentences or texts into lists of about that total length."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(item) or 1
+        if size >= total:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,74 @@
+"""Tagging whole inputs into outputs, a block at a time and on all cores."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import count, groupby
+from operator import itemgetter
+from pathlib import Path
+
+from postagger.corpus.writing import SUFFIXES, finished
+from postagger.errors import PostaggerError
+from postagger.files import PathLike, Source, files_under, make_folder, open_output, plain_suffix
+from postagger.parallel import map_in_order
+from postagger.tagging.inputs import Job
+from postagger.tagging.rendering import Renderer
+
+
+def list_inputs(paths: Sequence[PathLike]) -> list[tuple[Source, Path]]:
+    """Each input file, with its name under an output folder. A folder stands for its files."""
+    inputs = []
+    for path in map(Path, paths):
+        if path.is_dir():
+            inputs += [(Source(file), file.relative_to(path)) for file in files_under(path)]
+        elif path.exists() or str(path) == "-":
+            inputs.append((Source.of(path), Path("stdin" if str(path) == "-" else path.name)))
+        else:
+            raise PostaggerError(f"There is no file {path}. To tag these words, use --text.")
+    if not inputs:
+        raise PostaggerError(f"{paths[0]} holds no files.")
+    return inputs
+
+
+def name_outputs(inputs: Sequence[tuple[Source, Path]], folder: Path, format: str) -> list[Path]:
+    """An output for each input, none of which is an input or another's output."""
+    taken = {source.path.resolve(): "an input" for source, _ in inputs if source.path}
+    outputs = []
+    for source, name in inputs:
+        if name.suffix.lower() != plain_suffix(name):
+            name = name.with_suffix("")
+        outputs.append(output := folder / name.with_suffix(SUFFIXES[format]))
+        if other := taken.get(output.resolve()):
+            raise PostaggerError(
+                f"The output for {source.name} would be {output}, which is {other} too. "
+                "Choose another folder, or rename the file."
+            )
+        taken[output.resolve()] = f"the output for {source.name}"
+    for parent in {output.parent for output in outputs}:
+        make_folder(parent)
+    return outputs
+
+
+def tag_streams(
+    streams: Iterable[tuple[PathLike | None, Iterable[Job]]],
+    renderer: Renderer,
+    workers: int | None,
+) -> None:
+    """Write each stream of jobs to its output. Neighbours with one output share it."""
+
+    def jobs() -> Iterator[tuple[PathLike | None, Job]]:
+        for output, stream in streams:
+            yield output, []  # so that an empty input still gets its output file
+            yield from ((output, job) for job in stream)
+
+    results = map_in_order(partial(_render, renderer), jobs(), workers)
+    for output, texts in groupby(results, itemgetter(0)):
+        numbers = count(1)
+        with open_output(output) as stream:
+            for _, text in texts:
+                stream.write(finished(text, renderer.format, numbers))
+                if output is None:
+                    stream.flush()
+
+
+def _render(renderer: Renderer, item: tuple[PathLike | None, Job]) -> tuple[PathLike | None, str]:
+    return item[0], renderer(item[1])

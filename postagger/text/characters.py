@@ -1,0 +1,113 @@
+"""The rules that hold in every language: what is space, and what is never cut."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+
+from postagger.features.hashing import code_points
+from postagger.features.spelling import CLASSES
+from postagger.files import LINE_END
+from postagger.forms import INVISIBLE, KEYBOARD
+
+_CONTROLS = "\x00-\x08\x0e-\x1b\x7f-\x9f"
+_ASCII_CONTROLS = dict.fromkeys([*range(9), *range(14, 28), 127], " ")
+_UNSEEN = re.compile(f"[{_CONTROLS}{INVISIBLE}]+")
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+_NOT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
+_NEEDS_CLUSTERS = re.compile(f"[me{INVISIBLE}]")
+
+_URL_BODY = r"""(?:[^\s<>"()\[\]{}—\u3000-\u303f\uff00-\uff65]|\([^\s()]{0,99}\))*+"""
+_NAME = r"[a-z0-9à-öø-ž\u0400-\u04ff_%+-]"
+_WHOLE = re.compile(
+    rf"""(?<![a-z0-9])(?:
+        (?P<link> (?:[a-z]{{2,9}}://|www\.|mailto:){_URL_BODY}
+          | (?<![._%+-]){_NAME}(?:\.|{_NAME}){{0,63}}+@{_NAME}{{1,63}}+(?:\.{_NAME}{{1,63}}+)+
+          | (?<![.-])(?:[a-z0-9-]{{1,63}}+\.){{1,5}}(?:com|org|net|edu|gov|io)\b(?:/{_URL_BODY})?
+          | (?<![\w@\#])[@\#](?=\d{{0,9}}[^\W\d])[^\W\u3040-\u9fff]+ )
+      | (?<![.,])\d{{1,20}}+(?:(?:[.,]\d+)++%?|%)
+      | (?<!\.)(?:[a-z]\.){{2,}}+(?![a-z.]) )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MAYBE_WHOLE = re.compile(r"(?<!\S)\S*?(?:[@#%]|[.,:][^\s\"')])\S*")
+
+
+def blank_unseen(text: str) -> str:
+    """The text at the same length, with LF for every line end and spaces for what cannot be seen.
+
+    Invisible characters inside a word stay, as part of it.
+    """
+    if "\r" in text:
+        text = LINE_END.sub(lambda end: "\n".rjust(len(end[0])), text)
+    if text.isascii():
+        return text.translate(_ASCII_CONTROLS)
+
+    def blank(found: re.Match[str]) -> str:
+        start, end = found.span()
+        around = (text[start - 1 : start] or " ") + (text[end : end + 1] or " ")
+        inside = len(around.split()) == 1 and around == around.strip()
+        return found[0] if inside and not found[0].strip(INVISIBLE) else " " * len(found[0])
+
+    return _UNSEEN.sub(blank, text)
+
+
+class Chunks(NamedTuple):
+    """The strings between spaces, where each lies, and the number of its line."""
+
+    texts: list[str]
+    starts: np.ndarray
+    ends: np.ndarray
+    lines: np.ndarray
+
+
+def find_chunks(blanked: str) -> Chunks:
+    codes = code_points(f" {blanked} ")
+    spaces = _IS_SPACE.take(codes, mode="clip")
+    edges = np.flatnonzero(spaces[1:] != spaces[:-1])
+    starts = edges[::2]
+    line_ends = np.flatnonzero(codes == 10)
+    lines = np.bincount(starts.searchsorted(line_ends), minlength=len(starts) + 1)[:-1].cumsum()
+    return Chunks(blanked.split(), starts, edges[1::2], lines)
+
+
+class View(NamedTuple):
+    """A chunk as the segmenter reads it: plainly spelled, and with one character for an emoji."""
+
+    text: str
+    # Where each character's cluster starts and ends in the chunk. None if they are the same.
+    starts: list[int] | None = None
+    ends: list[int] | None = None
+
+
+def view_of(chunk: str) -> View:
+    plain = chunk.translate(KEYBOARD)
+    if not _NEEDS_CLUSTERS.search(plain.translate(CLASSES)) and unicodedata.is_normalized(
+        "NFC", plain
+    ):
+        return View(plain)
+
+    import regex
+
+    text, starts, ends = [], [], []
+    for cluster in regex.finditer(r"\X", plain):
+        shown = unicodedata.normalize("NFC", cluster[0].translate(_NOT_INVISIBLE))
+        if "\u20e3" in shown:
+            shown = "\u2611"  # a keycap is an emoji, though it begins with a digit
+        elif shown and CLASSES[ord(shown[0])] == "e":
+            shown = shown[0]
+        text.append(shown)
+        starts += [cluster.start()] * len(shown)
+        ends += [cluster.end()] * len(shown)
+    return View("".join(text), starts, ends)
+
+
+def whole_spans(text: str) -> list[tuple[int, int, bool]]:
+    """Links, addresses, @names, #tags, numbers and initials. The flag marks a token of its own."""
+    spans = []
+    for chunk in _MAYBE_WHOLE.finditer(text):
+        for found in _WHOLE.finditer(text, *chunk.span()):
+            link = found["link"] is not None
+            length = len(found[0].rstrip(".,;:!?'…*") if link else found[0])
+            spans.append((found.start(), found.start() + length, link))
+    return spans

@@ -1,0 +1,148 @@
+"""From a form to a vector: its word embedding, hashed affixes and shape, and its characters."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from postagger.features.spelling import CHARACTER_IDS
+from postagger.features.words import AFFIX_BAGS, Vocabulary, form_inputs
+from postagger.settings import Settings
+
+ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
+    "sigmoid": nn.Sigmoid,
+    "tanh": nn.Tanh,
+    "relu": nn.ReLU,
+    "leaky-relu": nn.LeakyReLU,
+    "elu": nn.ELU,
+    "prelu": nn.PReLU,
+    "gelu": nn.GELU,
+    "swish": nn.SiLU,
+}
+_CHARACTER_SIZE = 24
+# A hidden word mostly keeps its pretrained vector, as most unseen words will have one.
+_VECTOR_HIDDEN_TOO = 0.25
+
+
+class Dropout(nn.Module):
+    """Dropout with a mask from random bytes, which on a CPU is several times cheaper."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self.threshold = min(255, round(256 * share))
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self.threshold:
+            return values
+        words = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device)
+        noise = words.random_(-(2**63), None).view(torch.uint8)[: values.numel()]
+        kept = (noise.view(values.shape) >= self.threshold).to(values.dtype)
+        return values * kept.mul_(256 / (256 - self.threshold))
+
+
+class Dense(nn.Module):
+    def __init__(self, inputs: int, outputs: int, activation: str) -> None:
+        super().__init__()
+        self.linear = nn.Linear(inputs, outputs)
+        self.activation = ACTIVATIONS[activation]()
+
+    def forward(self, values: Tensor) -> Tensor:
+        activated: Tensor = self.activation(self.linear(values))
+        return activated
+
+
+@dataclass
+class WordTable:
+    """The words that a network knows, with what is known of each before training."""
+
+    words: list[str]
+    counts: Counter[str]
+    vectors: np.ndarray | None = None  # [words, any width]
+    # The vectors are an earlier model's word embeddings, and need no projection.
+    inherited: bool = False
+
+
+class WordEmbedding(nn.Module):
+    """A learned part for words seen in training, plus a projection of the pretrained vector."""
+
+    learned_rows: Tensor
+    hide_chances: Tensor
+    vectors: Tensor | None
+
+    def __init__(self, table: WordTable, settings: Settings) -> None:
+        super().__init__()
+        counts = torch.tensor([0, *(table.counts[word] for word in table.words)])
+        seen = counts > 0
+        odds = settings.word_dropout / (1 - settings.word_dropout)
+        self.register_buffer("learned_rows", seen.cumsum(0) * seen, persistent=False)
+        self.register_buffer("hide_chances", odds / (odds + counts.clamp(min=1)), persistent=False)
+        self.learned = _zero_embedding(int(seen.sum()) + 1, settings.word_size)
+        self.tuning = self.projection = vectors = None
+        if table.vectors is not None:
+            vectors = torch.from_numpy(np.pad(table.vectors, ((1, 0), (0, 0))))
+            if not table.inherited:
+                self.projection = nn.Linear(vectors.shape[1], settings.word_size, bias=False)
+                if settings.tune_embeddings:
+                    self.tuning = _zero_embedding(int(seen.sum()) + 1, vectors.shape[1])
+        self.register_buffer("vectors", vectors, persistent=False)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        """[forms, 2] to [forms, 2, word_size]."""
+        learned_rows = self.learned_rows[rows]
+        if self.training:
+            luck, chances = torch.rand(len(rows), 1, device=rows.device), self.hide_chances[rows]
+            learned_rows = learned_rows * (luck >= chances)
+            rows = rows * (luck >= chances * _VECTOR_HIDDEN_TOO)
+        embedded: Tensor = self.learned(learned_rows)
+        if self.vectors is None:
+            return embedded
+        vectors = nn.functional.embedding(rows, self.vectors)
+        if self.tuning is not None:
+            vectors = vectors + self.tuning(learned_rows)
+        return embedded + (vectors if self.projection is None else self.projection(vectors))
+
+
+class Embedder(nn.Module):
+    def __init__(self, table: WordTable, settings: Settings) -> None:
+        super().__init__()
+        self.vocabulary = Vocabulary(table.words)
+        self.words = WordEmbedding(table, settings)
+        self.affixes = nn.EmbeddingBag(settings.affix_buckets, settings.affix_size, mode="sum")
+        nn.init.zeros_(self.affixes.weight)  # an affix never seen then adds nothing
+        self.characters = self.filters = None
+        if settings.char_filters:
+            self.characters = nn.Embedding(CHARACTER_IDS, _CHARACTER_SIZE)
+            nn.init.normal_(self.characters.weight, std=0.3)
+            self.filters = nn.Linear(3 * _CHARACTER_SIZE, settings.char_filters)
+        width = 2 * settings.word_size + AFFIX_BAGS * settings.affix_size + settings.char_filters
+        widths = [width, *[2 * settings.form_size] * (settings.form_layers - 1), settings.form_size]
+        self.layers = nn.ModuleList(
+            Dense(widths[n], widths[n + 1], settings.activation) for n in range(len(widths) - 1)
+        )
+        self.dropout = Dropout(settings.dropout)
+
+    def forward(self, forms: Sequence[str]) -> Tensor:
+        """[forms, form_size]."""
+        inputs = form_inputs(
+            forms, self.vocabulary, self.affixes.num_embeddings, self.filters is not None
+        )
+        device = self.affixes.weight.device
+        affixes = torch.as_tensor(inputs.affixes, device=device).flatten(0, 1)
+        parts = [
+            self.words(torch.as_tensor(inputs.words, device=device)).flatten(1),
+            self.affixes(affixes).view(len(forms), -1),
+        ]
+        if self.characters is not None and self.filters is not None:
+            trigrams = torch.as_tensor(inputs.characters, device=device).unfold(1, 3, 1)
+            parts.append(self.filters(self.characters(trigrams).flatten(2)).max(1).values)
+        encoded = self.dropout(torch.cat(parts, 1))
+        for layer in self.layers:
+            encoded = layer(encoded)
+        return encoded  # type: ignore[no-any-return]
+
+
+def _zero_embedding(rows: int, size: int) -> nn.Embedding:
+    return nn.Embedding(rows, size, padding_idx=0, _weight=torch.zeros(rows, size))

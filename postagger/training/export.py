@@ -1,0 +1,167 @@
+"""From a trained network to the graphs and tables that NeuralScorer runs."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from postagger.settings import Settings
+from postagger.tagging.modelfile import Members, pack, pack_words
+from postagger.training.encoders import RecurrentEncoder
+from postagger.training.graph import BYTE, FLOAT, INDEX, GraphBuilder, Weights, quantise
+from postagger.training.parts import ScorerParts
+from postagger.training.tagger_network import TaggerNetwork
+
+
+def numpy_weights(module: torch.nn.Module) -> Weights:
+    return {name: value.cpu().numpy() for name, value in module.state_dict().items()}
+
+
+def pack_embeddings(table: torch.Tensor) -> Members:
+    vectors, scales = quantise(table.detach().cpu().numpy(), 127)
+    return pack(word_vectors=vectors, word_scales=scales)
+
+
+def head_graph(
+    weights: Weights, module: str, *, of_bytes: bool = False, with_sureness: bool = False
+) -> bytes:
+    graph = GraphBuilder(weights)
+    states = graph.input(BYTE if of_bytes else FLOAT, None, weights[f"{module}.weight"].shape[1])
+    outputs = [graph.layer(states, module, of_bytes=of_bytes)]
+    if with_sureness:
+        chances = graph.op("Softmax", outputs[0], axis=1)
+        outputs.append(graph.op("ReduceMax", chances, graph.constant([1]), keepdims=0))
+    return graph.finish(*((name, FLOAT) for name in outputs))
+
+
+@torch.no_grad()
+def export_network(network: TaggerNetwork, settings: Settings) -> ScorerParts:
+    network.eval()
+    weights, encoder, reviewer = numpy_weights(network), network.encoder, network.reviewer
+    words = list(network.embedder.vocabulary.words)
+    # The learned and the pretrained part of each word become one row.
+    rows = network.tensor(np.arange(len(words) + 1))[:, None]
+    table = torch.cat([network.embedder.words(part)[:, 0] for part in rows.split(20_000)])
+    members = pack_words("words", words) | pack_embeddings(table)
+    members["form.onnx"] = _form_graph(weights, network, settings)
+    structure: dict[str, Any] = {
+        "affix_buckets": settings.affix_buckets,
+        "characters": settings.char_filters > 0,
+        "layers": settings.layers,
+        "directions": 0,
+        "review_below": reviewer.below if reviewer else 0,
+    }
+    recurrent = isinstance(encoder, RecurrentEncoder)
+    for number in range(settings.layers):
+        if isinstance(encoder, RecurrentEncoder):
+            structure.update(cell=encoder.cell, directions=encoder.directions, size=encoder.size)
+            layer = _step_graph(weights, encoder, number)
+        else:
+            structure["reaches"] = encoder.reaches
+            layer = _window_graph(weights, f"encoder.layers.{number}", [FLOAT], settings)
+        members[f"layer{number}.onnx"] = layer
+    for column in network.tagsets:
+        members[f"head-{column}.onnx"] = head_graph(
+            weights, f"heads.{column}", of_bytes=recurrent, with_sureness=reviewer is not None
+        )
+        if reviewer is not None:
+            members[f"revise-{column}.onnx"] = head_graph(weights, f"reviewer.heads.{column}")
+    if reviewer is not None:
+        structure["review_reach"] = reviewer.reach
+        members["review.onnx"] = _window_graph(weights, "reviewer.layer", [BYTE, BYTE], settings)
+    return ScorerParts("neural", structure, members)
+
+
+def _form_graph(weights: Weights, network: TaggerNetwork, settings: Settings) -> bytes:
+    """All that depends on the form alone, down to the first layer's input projection."""
+    graph = GraphBuilder(weights)
+    words, affixes = graph.input(FLOAT, None, 2, None), graph.input(INDEX, None, None, None)
+    bags = graph.op("Gather", graph.weight("embedder.affixes.weight"), affixes)
+    parts = [words, graph.op("ReduceSum", bags, graph.constant([2]), keepdims=0)]
+    if settings.char_filters:
+        characters = graph.input(INDEX, None, None)
+        places = graph.constant(np.arange(14)[:, None] + np.arange(3))
+        trigrams = graph.op("Gather", characters, places, axis=1)
+        embedded = graph.op("Gather", graph.weight("embedder.characters.weight"), trigrams)
+        joined = graph.op("Reshape", embedded, graph.constant([0, 0, -1]))
+        filtered = graph.layer(joined, "embedder.filters")
+        parts.append(graph.op("ReduceMax", filtered, graph.constant([1]), keepdims=0))
+    form = graph.op("Concat", *(graph.op("Flatten", part) for part in parts), axis=1)
+    for number in range(settings.form_layers):
+        form = graph.dense(form, f"embedder.layers.{number}", settings.activation)
+
+    outputs: list[tuple[str, int]] = [(form, FLOAT)]
+    if isinstance(network.encoder, RecurrentEncoder):
+        cells = [f"encoder.layers.0.{side}" for side in range(network.encoder.directions)]
+        outputs = [
+            (graph.linear(form, f"{cell}.weight_ih_l0", graph.weight(f"{cell}.bias_ih_l0")), FLOAT)
+            for cell in cells
+        ]
+    if network.reviewer is not None:
+        outputs.append((graph.to_bytes(graph.op("Tanh", graph.layer(form, "reviewer.view"))), BYTE))
+    return graph.finish(*outputs)
+
+
+def _window_graph(weights: Weights, module: str, tables: list[int], settings: Settings) -> bytes:
+    graph = GraphBuilder(weights)
+    sources = [graph.input(element, None, None) for element in tables]
+    windows = graph.input(INDEX, None, None)
+    joined = graph.op("Concat", *(graph.op("Gather", each, windows) for each in sources), axis=2)
+    flat = graph.op("Flatten", joined)
+    return graph.finish(
+        (graph.dense(flat, module, settings.activation, of_bytes=tables[0] == BYTE), FLOAT)
+    )
+
+
+def _step_graph(weights: Weights, encoder: RecurrentEncoder, layer: int) -> bytes:
+    """One step of every direction: (tables, rows, states, cells) to (states, cells)."""
+    graph, sides = GraphBuilder(weights), range(encoder.directions)
+    tables = [graph.input(BYTE if layer else FLOAT, None, None) for _ in sides]
+    rows = [graph.input(INDEX, None) for _ in sides]
+    states = [graph.input(BYTE, None, encoder.size) for _ in sides]
+    cells = [graph.input(FLOAT, None, encoder.size) for _ in sides if encoder.cell == "lstm"]
+    for side in sides:
+        name = f"encoder.layers.{layer}.{side}"
+        given = graph.op("Gather", tables[side], rows[side])
+        if encoder.cell == "gru":
+            state = _gru(graph, name, given, states[side], projected=layer == 0)
+        else:
+            gates = _gates(graph, name, given, states[side], projected=layer == 0)
+            if cells:
+                state, cells[side] = _lstm(graph, gates, cells[side])
+            else:
+                state = graph.op("Tanh", gates)
+        states[side] = graph.to_bytes(state)
+    return graph.finish(*((name, BYTE) for name in states), *((name, FLOAT) for name in cells))
+
+
+def _gates(graph: GraphBuilder, name: str, given: str, state: str, *, projected: bool) -> str:
+    bias = graph.weight(f"{name}.bias_hh_l0")
+    if projected:
+        return graph.op("Add", graph.byte_linear(state, [f"{name}.weight_hh_l0"], bias), given)
+    return graph.byte_linear(
+        graph.op("Concat", given, state, axis=1),
+        [f"{name}.weight_ih_l0", f"{name}.weight_hh_l0"],
+        graph.op("Add", bias, graph.weight(f"{name}.bias_ih_l0")),
+    )
+
+
+def _lstm(graph: GraphBuilder, gates: str, cell: str) -> tuple[str, str]:
+    admit, keep, candidate, emit = graph.split(gates, 4)
+    kept = graph.op("Mul", graph.op("Sigmoid", keep), cell)
+    admitted = graph.op("Mul", graph.op("Sigmoid", admit), graph.op("Tanh", candidate))
+    cell = graph.op("Add", kept, admitted)
+    return graph.op("Mul", graph.op("Sigmoid", emit), graph.op("Tanh", cell)), cell
+
+
+def _gru(graph: GraphBuilder, name: str, given: str, state: str, *, projected: bool) -> str:
+    def project(value: str, part: str) -> str:
+        bias = graph.weight(f"{name}.bias_{part}_l0")
+        return graph.byte_linear(value, [f"{name}.weight_{part}_l0"], bias)
+
+    inputs = graph.split(given if projected else project(given, "ih"), 3)
+    recalled = graph.split(project(state, "hh"), 3)
+    reset, update = (graph.op("Sigmoid", graph.op("Add", inputs[n], recalled[n])) for n in (0, 1))
+    new = graph.op("Tanh", graph.op("Add", inputs[2], graph.op("Mul", reset, recalled[2])))
+    change = graph.op("Sub", graph.from_bytes(state), new)
+    return graph.op("Add", new, graph.op("Mul", update, change))

@@ -1,0 +1,38 @@
+"""What the training loop asks of a network."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from postagger.training.examples import Tagsets
+
+
+class Network(nn.Module):
+    """Maps sentences to scores. `forward` gives one set of scores for each stage that it has."""
+
+    tagsets: Tagsets
+    # The fewest and the most epochs that `updates` may come to.
+    epoch_range = (6, 60)
+
+    def forward(self, sentences: Sequence[list[str]]) -> list[dict[str, Tensor]]:
+        """Each stage's scores by column, [words, tags], with the words in reading order."""
+        raise NotImplementedError
+
+    def length_of(self, forms: list[str]) -> int:
+        """What a sentence weighs in a batch."""
+        return len(forms)
+
+    def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
+        return [{"params": list(self.trainable().values()), "lr": learning_rate}]
+
+    def trainable(self) -> dict[str, nn.Parameter]:
+        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+
+    def tensor(self, values: Any) -> Tensor:
+        return torch.as_tensor(values, device=next(self.parameters()).device)
+
+
+def make_heads(width: int, tagsets: Tagsets) -> nn.ModuleDict:
+    return nn.ModuleDict({column: nn.Linear(width, len(tags)) for column, tags in tagsets.items()})
