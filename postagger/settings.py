@@ -27,7 +27,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     seed: Annotated[int, Meta(ge=0, lt=2**31), "Data", "Seed of every random choice."] = 1
     holdout: Annotated[Share, "Data", "Share held out for a missing dev set; 0 for none."] = 0.1
-    augment: Annotated[Share, "Data", "Share of sentences recased or cut of their stop."] = 0.15
+    augment: Annotated[Share, "Data", "Share of sentences recased or cut of their stop."] = 0.06
     licence: Annotated[str, "Data", "Licence to record in the model."] = ""
 
     embeddings: Annotated[str, "Words", "A vector file, or word2vec or fasttext to build."] = ""
@@ -35,7 +35,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     max_vectors: Annotated[Count, "Words", "Vectors kept beyond the corpus's words."] = 100_000
     word_size: Annotated[Size, "Words", "Width of a word's embedding."] = 64
     affix_size: Annotated[Size, "Words", "Width of the affix and shape embeddings."] = 48
-    affix_buckets: Annotated[Count, Meta(le=2**22), "Words", "Rows for hashed affixes."] = 16_384
+    max_affixes: Annotated[Count, "Words", "Affixes and shapes that get an embedding."] = 16_384
     char_filters: Annotated[SizeOrOff, "Words", "Filters of the character CNN; 0 for none."] = 96
     form_size: Annotated[Size, "Words", "Width of the encoded form."] = 160
     form_layers: Annotated[Count, Meta(le=8), "Words", "Dense layers that encode a form."] = 1
@@ -45,7 +45,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     window: Annotated[Count, Meta(le=8), "Network", "Words on each side, for mlp and cnn."] = 2
     review_size: Annotated[SizeOrOff, "Network", "Units that review doubtful words; 0: none."] = 0
     review_below: Annotated[Share, "Network", "Probability under which a word is doubtful."] = 0.95
-    activation: Annotated[Activation, "Network", "Activation of the dense layers."] = "relu"
+    activation: Annotated[Activation, "Network", "Activation of the dense layers."] = "tanh"
     encoder: Annotated[str, "Network", "Transformer: a Hugging Face name or a folder."] = (
         "FacebookAI/roberta-base"
     )
@@ -59,8 +59,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     decay: Annotated[
         Literal["linear", "cosine", "exponential", "none"], "Loop", "How the learning rate falls."
     ] = "linear"
-    dropout: Annotated[Share, "Loop", "Dropout between layers."] = 0.35
-    word_dropout: Annotated[Share, "Loop", "Chance of hiding a word seen once."] = 0.5
+    dropout: Annotated[Share, "Loop", "Dropout between layers."] = 0.27
+    word_dropout: Annotated[Share, "Loop", "Chance of hiding a word or affix seen once."] = 0.75
     weight_decay: Annotated[NotNegative, "Loop", "Weight decay."] = 0.05
     clip: Annotated[NotNegative, "Loop", "Largest gradient norm; 0 for no clipping."] = 1.0
     patience: Annotated[CountOrOff, "Loop", "Epochs with no gain before a stop; 0: never."] = 15
@@ -84,8 +84,8 @@ KIND_DEFAULTS: dict[str, dict[str, Any]] = {
     "svm": {},
     "knn": {},
     "perceptron": {"epochs": 10},
-    "mlp": {"hidden_size": 256},
-    "cnn": {"hidden_size": 192, "layers": 2, "window": 1},
+    "mlp": {"hidden_size": 256, "activation": "gelu"},
+    "cnn": {"hidden_size": 192, "layers": 2, "window": 1, "activation": "gelu"},
     "rnn": {},
     "birnn": {},
     "lstm": {},
@@ -104,7 +104,7 @@ KIND_DEFAULTS: dict[str, dict[str, Any]] = {
 KINDS = tuple(KIND_DEFAULTS)
 # What a saved network's weights depend on.
 SHAPE_SETTINGS = (
-    *("word_size", "affix_size", "affix_buckets", "char_filters", "form_size", "form_layers"),
+    *("word_size", "affix_size", "char_filters", "form_size", "form_layers"),
     *("hidden_size", "layers", "window", "review_size", "review_below", "activation"),
 )
 

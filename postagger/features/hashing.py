@@ -24,6 +24,13 @@ def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
     return (hashes >> np.uint64(64 - bits)).view(np.int64)
 
 
+def find_keys(keys: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+    """Each hash's place among the sorted keys, or `len(keys)` if it is not there."""
+    places = keys.searchsorted(hashes)
+    places[keys.take(places, mode="clip") != hashes] = len(keys)
+    return places
+
+
 class HashedText:
     """Running sums of a polynomial hash, from which any substring's hash is one subtraction."""
 

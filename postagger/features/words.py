@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postagger.features.hashing import Templates, buckets
+from postagger.features.hashing import Templates, find_keys
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.forms import fold_case
 
@@ -14,7 +14,7 @@ from postagger.forms import fold_case
 AFFIX_BAGS = 3
 _AFFIXES = Templates(
     [
-        *("shape", "initial length", "shape suffix1", "initial suffix5"),
+        *("shape", "initial length", "shape suffix1", "initial"),
         *("prefix1", "prefix2", "prefix3", "prefix4"),
         *("suffix1", "suffix2", "suffix3", "suffix4"),
     ],
@@ -44,13 +44,17 @@ class Vocabulary:
         return np.array([exact, any_case], np.int64).T
 
 
+def affix_hashes(spelling: Spelling) -> np.ndarray:
+    return _AFFIXES.hash(spelling.attributes())
+
+
 def form_inputs(
-    forms: Sequence[str], vocabulary: Vocabulary, affix_buckets: int, with_characters: bool
+    forms: Sequence[str], vocabulary: Vocabulary, affixes: np.ndarray, with_characters: bool
 ) -> FormInputs:
+    """`affixes` are the sorted hashes that have a row. The row after them is for all others."""
     spelling = Spelling(forms)
-    affixes = buckets(_AFFIXES.hash(spelling.attributes()), 32) % affix_buckets
     return FormInputs(
         vocabulary.rows(spelling),
-        affixes.reshape(len(forms), AFFIX_BAGS, -1),
+        find_keys(affixes, affix_hashes(spelling)).reshape(len(forms), AFFIX_BAGS, -1),
         spelling.characters() if with_characters else None,
     )

@@ -12,9 +12,9 @@ import faiss.contrib.ivf_tools
 import numpy as np
 
 from postagger.features.cache import FormCache
-from postagger.features.hashing import Templates
+from postagger.features.hashing import Templates, find_keys
 from postagger.features.spelling import ATTRIBUTES, Spelling
-from postagger.tagging.linear import find_keys, window_rows
+from postagger.tagging.linear import window_rows
 from postagger.tagging.modelfile import ModelFile
 
 # From general to particular: each level's counts refine the estimate from those before it.

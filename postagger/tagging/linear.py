@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from postagger.features.cache import FormCache
-from postagger.features.hashing import Templates, neighbours
+from postagger.features.hashing import Templates, find_keys, neighbours
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.tagging.modelfile import ModelFile
 
@@ -18,13 +18,6 @@ def window_rows(
 ) -> np.ndarray:
     """The cache rows of the words around each word, [words, 2 * reach + 1]."""
     return cache.rows([*forms, EDGE]).take(neighbours(lengths, reach))
-
-
-def find_keys(keys: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-    """Each hash's place among the sorted keys, or `len(keys)` if it is not there."""
-    places = keys.searchsorted(hashes)
-    places[keys.take(places, mode="clip") != hashes] = len(keys)
-    return places
 
 
 class LinearScorer:

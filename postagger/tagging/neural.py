@@ -19,6 +19,7 @@ class NeuralScorer:
         self._structure = structure = model.manifest.structure
         self._vocabulary = Vocabulary(model.words("words"))
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
+        self._affixes = model.array("affixes")
         self._form = load_graph(model, "form")
         self._layers = [load_graph(model, f"layer{n}") for n in range(structure["layers"])]
         self._heads = {column: load_graph(model, f"head-{column}") for column in columns}
@@ -28,9 +29,8 @@ class NeuralScorer:
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
-        structure = self._structure
         words, *spelling = form_inputs(
-            forms, self._vocabulary, structure["affix_buckets"], structure["characters"]
+            forms, self._vocabulary, self._affixes, self._structure["characters"]
         )
         vectors = self._vectors[words] * self._scales[words][..., None]
         return self._form(vectors, *(each for each in spelling if each is not None))
@@ -50,11 +50,13 @@ class NeuralScorer:
         directions, size = self._structure["directions"], self._structure["size"]
         has_cell = self._structure["cell"] == "lstm"
         schedule = Schedule(lengths, directions)
-        first, *others = self._layers
-        states = run_layer(first, schedule, self._cache.tables[:directions], rows, size, has_cell)
-        for layer in others:
-            states = run_layer(layer, schedule, [states] * directions, None, size, has_cell)
-        return states
+        table = self._cache.tables[0]  # [forms, directions, gates]
+        table = table.reshape(-1, table.shape[2])
+        inputs = (rows[:, None] * directions + np.arange(directions)).ravel()
+        for layer in self._layers:
+            table = run_layer(layer, schedule, table, inputs, size, has_cell)
+            inputs = np.arange(len(rows)).repeat(directions)
+        return table
 
     def _convolve(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         states = _padded(self._cache.tables[0].take(rows, axis=0), 0)

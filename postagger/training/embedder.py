@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from postagger.features.spelling import CHARACTER_IDS
-from postagger.features.words import AFFIX_BAGS, Vocabulary, form_inputs
+from postagger.features.spelling import CHARACTER_IDS, Spelling
+from postagger.features.words import AFFIX_BAGS, Vocabulary, affix_hashes, form_inputs
 from postagger.settings import Settings
 
 ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
@@ -61,8 +61,8 @@ class WordTable:
     words: list[str]
     counts: Counter[str]
     vectors: np.ndarray | None = None  # [words, any width]
-    # The vectors are an earlier model's word embeddings, and need no projection.
-    inherited: bool = False
+    # An earlier model's affixes. The vectors are then its word embeddings, and need no projection.
+    inherited_affixes: np.ndarray | None = None
 
 
 class WordEmbedding(nn.Module):
@@ -76,14 +76,13 @@ class WordEmbedding(nn.Module):
         super().__init__()
         counts = torch.tensor([0, *(table.counts[word] for word in table.words)])
         seen = counts > 0
-        odds = settings.word_dropout / (1 - settings.word_dropout)
         self.register_buffer("learned_rows", seen.cumsum(0) * seen, persistent=False)
-        self.register_buffer("hide_chances", odds / (odds + counts.clamp(min=1)), persistent=False)
+        self.register_buffer("hide_chances", _hide_chances(counts, settings), persistent=False)
         self.learned = _zero_embedding(int(seen.sum()) + 1, settings.word_size)
         self.tuning = self.projection = vectors = None
         if table.vectors is not None:
             vectors = torch.from_numpy(np.pad(table.vectors, ((1, 0), (0, 0))))
-            if not table.inherited:
+            if table.inherited_affixes is None:
                 self.projection = nn.Linear(vectors.shape[1], settings.word_size, bias=False)
                 if settings.tune_embeddings:
                     self.tuning = _zero_embedding(int(seen.sum()) + 1, vectors.shape[1])
@@ -91,11 +90,14 @@ class WordEmbedding(nn.Module):
 
     def forward(self, rows: Tensor) -> Tensor:
         """[forms, 2] to [forms, 2, word_size]."""
-        learned_rows = self.learned_rows[rows]
+        visible: Tensor | int = 1
         if self.training:
-            luck, chances = torch.rand(len(rows), 1, device=rows.device), self.hide_chances[rows]
-            learned_rows = learned_rows * (luck >= chances)
-            rows = rows * (luck >= chances * _VECTOR_HIDDEN_TOO)
+            # As for an unseen form, a hidden one falls back on its twin in another case.
+            luck = torch.rand(len(rows), 1, device=rows.device)
+            rows = torch.where(luck < self.hide_chances[rows], rows[:, 1:], rows)
+            visible = luck >= self.hide_chances[rows]
+            rows = rows * (luck >= self.hide_chances[rows] * _VECTOR_HIDDEN_TOO)
+        learned_rows = self.learned_rows[rows] * visible
         embedded: Tensor = self.learned(learned_rows)
         if self.vectors is None:
             return embedded
@@ -110,8 +112,12 @@ class Embedder(nn.Module):
         super().__init__()
         self.vocabulary = Vocabulary(table.words)
         self.words = WordEmbedding(table, settings)
-        self.affixes = nn.EmbeddingBag(settings.affix_buckets, settings.affix_size, mode="sum")
-        nn.init.zeros_(self.affixes.weight)  # an affix never seen then adds nothing
+        self.affix_keys, self._affix_chances = _choose_affixes(table, settings)
+        unknown = len(self.affix_keys)
+        self.affixes = nn.EmbeddingBag(
+            unknown + 1, settings.affix_size, mode="sum", padding_idx=unknown
+        )
+        nn.init.zeros_(self.affixes.weight)
         self.characters = self.filters = None
         if settings.char_filters:
             self.characters = nn.Embedding(CHARACTER_IDS, _CHARACTER_SIZE)
@@ -126,14 +132,15 @@ class Embedder(nn.Module):
 
     def forward(self, forms: Sequence[str]) -> Tensor:
         """[forms, form_size]."""
-        inputs = form_inputs(
-            forms, self.vocabulary, self.affixes.num_embeddings, self.filters is not None
-        )
+        inputs = form_inputs(forms, self.vocabulary, self.affix_keys, self.filters is not None)
         device = self.affixes.weight.device
-        affixes = torch.as_tensor(inputs.affixes, device=device).flatten(0, 1)
+        affixes = torch.from_numpy(inputs.affixes)
+        if self.training:
+            hidden = torch.rand(len(forms), 1, 1) < self._affix_chances[affixes]
+            affixes = affixes.masked_fill(hidden, len(self.affix_keys))
         parts = [
             self.words(torch.as_tensor(inputs.words, device=device)).flatten(1),
-            self.affixes(affixes).view(len(forms), -1),
+            self.affixes(affixes.to(device).flatten(0, 1)).view(len(forms), -1),
         ]
         if self.characters is not None and self.filters is not None:
             trigrams = torch.as_tensor(inputs.characters, device=device).unfold(1, 3, 1)
@@ -142,6 +149,22 @@ class Embedder(nn.Module):
         for layer in self.layers:
             encoded = layer(encoded)
         return encoded  # type: ignore[no-any-return]
+
+
+def _hide_chances(counts: Tensor, settings: Settings) -> Tensor:
+    """The rarer a word or affix, the more often training hides it, as if it were unseen."""
+    odds = settings.word_dropout / (1 - settings.word_dropout)
+    return odds / (odds + counts.clamp(min=1))
+
+
+def _choose_affixes(table: WordTable, settings: Settings) -> tuple[np.ndarray, Tensor]:
+    """The sorted hashes of the affixes that most distinct words share, and chances to hide them."""
+    if (keys := table.inherited_affixes) is not None:
+        return keys, torch.zeros(len(keys) + 1)
+    keys, counts = np.unique(affix_hashes(Spelling(list(table.counts))), return_counts=True)
+    shared = np.count_nonzero(counts > 1)
+    kept = np.sort(np.argsort(-counts, kind="stable")[: max(1, min(shared, settings.max_affixes))])
+    return keys[kept], _hide_chances(torch.from_numpy(np.append(counts[kept] - 1, 0)), settings)
 
 
 def _zero_embedding(rows: int, size: int) -> nn.Embedding:

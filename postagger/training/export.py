@@ -43,9 +43,9 @@ def export_network(network: TaggerNetwork, settings: Settings) -> ScorerParts:
     rows = network.tensor(np.arange(len(words) + 1))[:, None]
     table = torch.cat([network.embedder.words(part)[:, 0] for part in rows.split(20_000)])
     members = pack_words("words", words) | pack_embeddings(table)
+    members |= pack(affixes=network.embedder.affix_keys)
     members["form.onnx"] = _form_graph(weights, network, settings)
     structure: dict[str, Any] = {
-        "affix_buckets": settings.affix_buckets,
         "characters": settings.char_filters > 0,
         "layers": settings.layers,
         "directions": 0,
@@ -90,13 +90,16 @@ def _form_graph(weights: Weights, network: TaggerNetwork, settings: Settings) ->
     for number in range(settings.form_layers):
         form = graph.dense(form, f"embedder.layers.{number}", settings.activation)
 
-    outputs: list[tuple[str, int]] = [(form, FLOAT)]
-    if isinstance(network.encoder, RecurrentEncoder):
-        cells = [f"encoder.layers.0.{side}" for side in range(network.encoder.directions)]
-        outputs = [
-            (graph.linear(form, f"{cell}.weight_ih_l0", graph.weight(f"{cell}.bias_ih_l0")), FLOAT)
-            for cell in cells
-        ]
+    projected = form
+    if isinstance(encoder := network.encoder, RecurrentEncoder):
+        sides = []
+        for name in _sides(encoder, 0):
+            bias = graph.weight(f"{name}.bias_ih_l0")
+            if encoder.cell != "gru":
+                bias = graph.op("Add", bias, graph.weight(f"{name}.bias_hh_l0"))
+            sides.append(graph.linear(form, f"{name}.weight_ih_l0", bias))
+        projected = graph.stack(sides, [1])
+    outputs: list[tuple[str, int]] = [(projected, FLOAT)]
     if network.reviewer is not None:
         outputs.append((graph.to_bytes(graph.op("Tanh", graph.layer(form, "reviewer.view"))), BYTE))
     return graph.finish(*outputs)
@@ -113,37 +116,40 @@ def _window_graph(weights: Weights, module: str, tables: list[int], settings: Se
     )
 
 
+def _sides(encoder: RecurrentEncoder, layer: int) -> list[str]:
+    return [f"encoder.layers.{layer}.{side}" for side in range(encoder.directions)]
+
+
 def _step_graph(weights: Weights, encoder: RecurrentEncoder, layer: int) -> bytes:
-    """One step of every direction: (tables, rows, states, cells) to (states, cells)."""
-    graph, sides = GraphBuilder(weights), range(encoder.directions)
-    tables = [graph.input(BYTE if layer else FLOAT, None, None) for _ in sides]
-    rows = [graph.input(INDEX, None) for _ in sides]
-    states = [graph.input(BYTE, None, encoder.size) for _ in sides]
-    cells = [graph.input(FLOAT, None, encoder.size) for _ in sides if encoder.cell == "lstm"]
-    for side in sides:
-        name = f"encoder.layers.{layer}.{side}"
-        given = graph.op("Gather", tables[side], rows[side])
-        if encoder.cell == "gru":
-            state = _gru(graph, name, given, states[side], projected=layer == 0)
-        else:
-            gates = _gates(graph, name, given, states[side], projected=layer == 0)
-            if cells:
-                state, cells[side] = _lstm(graph, gates, cells[side])
-            else:
-                state = graph.op("Tanh", gates)
-        states[side] = graph.to_bytes(state)
-    return graph.finish(*((name, BYTE) for name in states), *((name, FLOAT) for name in cells))
-
-
-def _gates(graph: GraphBuilder, name: str, given: str, state: str, *, projected: bool) -> str:
-    bias = graph.weight(f"{name}.bias_hh_l0")
-    if projected:
-        return graph.op("Add", graph.byte_linear(state, [f"{name}.weight_hh_l0"], bias), given)
-    return graph.byte_linear(
-        graph.op("Concat", given, state, axis=1),
-        [f"{name}.weight_ih_l0", f"{name}.weight_hh_l0"],
-        graph.op("Add", bias, graph.weight(f"{name}.bias_ih_l0")),
+    """One step of all directions at once. States and cells are [directions, sentences, size]."""
+    graph, sides = GraphBuilder(weights), _sides(encoder, layer)
+    given = graph.op(
+        "Gather", graph.input(BYTE if layer else FLOAT, None, None), graph.input(INDEX, None, None)
     )
+    state = graph.input(BYTE, None, None, encoder.size)
+
+    def project(value: str, *parts: str, with_bias: bool = True) -> str:
+        matrices = ([f"{side}.weight_{part}_l0" for part in parts] for side in sides)
+        product = graph.byte_linear(value, *matrices)
+        if not with_bias:
+            return product
+        biases = [
+            graph.op("Sum", *(graph.weight(f"{side}.bias_{part}_l0") for part in parts))
+            for side in sides
+        ]
+        return graph.op("Add", product, graph.stack(biases, [0, 1]))
+
+    if encoder.cell == "gru":
+        new = _gru(graph, project(given, "ih") if layer else given, project(state, "hh"), state)
+        return graph.finish((graph.to_bytes(new), BYTE))
+    if layer:
+        gates = project(graph.op("Concat", given, state, axis=2), "ih", "hh")
+    else:
+        gates = graph.op("Add", project(state, "hh", with_bias=False), given)
+    if encoder.cell == "rnn":
+        return graph.finish((graph.to_bytes(graph.op("Tanh", gates)), BYTE))
+    new, cell = _lstm(graph, gates, graph.input(FLOAT, None, None, encoder.size))
+    return graph.finish((graph.to_bytes(new), BYTE), (cell, FLOAT))
 
 
 def _lstm(graph: GraphBuilder, gates: str, cell: str) -> tuple[str, str]:
@@ -154,13 +160,8 @@ def _lstm(graph: GraphBuilder, gates: str, cell: str) -> tuple[str, str]:
     return graph.op("Mul", graph.op("Sigmoid", emit), graph.op("Tanh", cell)), cell
 
 
-def _gru(graph: GraphBuilder, name: str, given: str, state: str, *, projected: bool) -> str:
-    def project(value: str, part: str) -> str:
-        bias = graph.weight(f"{name}.bias_{part}_l0")
-        return graph.byte_linear(value, [f"{name}.weight_{part}_l0"], bias)
-
-    inputs = graph.split(given if projected else project(given, "ih"), 3)
-    recalled = graph.split(project(state, "hh"), 3)
+def _gru(graph: GraphBuilder, given: str, remembered: str, state: str) -> str:
+    inputs, recalled = graph.split(given, 3), graph.split(remembered, 3)
     reset, update = (graph.op("Sigmoid", graph.op("Add", inputs[n], recalled[n])) for n in (0, 1))
     new = graph.op("Tanh", graph.op("Add", inputs[2], graph.op("Mul", reset, recalled[2])))
     change = graph.op("Sub", graph.from_bytes(state), new)

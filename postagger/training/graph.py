@@ -53,7 +53,7 @@ class GraphBuilder:
 
     def split(self, value: str, parts: int) -> list[str]:
         names = [self._name() for _ in range(parts)]
-        self.nodes.append(helper.make_node("Split", [value], names, axis=1, num_outputs=parts))
+        self.nodes.append(helper.make_node("Split", [value], names, axis=-1, num_outputs=parts))
         return names
 
     def constant(self, value: Any, dtype: type | None = None, name: str = "") -> str:
@@ -69,30 +69,36 @@ class GraphBuilder:
         product = self.op("MatMul", value, self.op("Transpose", self.weight(weight)))
         return self.op("Add", product, bias)
 
-    def byte_linear(self, value: str, weights: Sequence[str], bias: str | None = None) -> str:
-        """Multiply states held as bytes by matrices laid side by side, in exact integers."""
-        matrices = [self._weights[name] for name in weights]
-        whole, scales = quantise(np.hstack(matrices), SAFE_WEIGHT)
-        edges = np.cumsum([matrix.shape[1] for matrix in matrices])[:-1]
-        named = zip(weights, np.hsplit(whole, edges), strict=True)
-        parts = [self.constant(part, name=name) for name, part in named]
-        scale = self.constant(scales, name=f"{weights[0]}.scale")
-        return self.op(
-            "MatMulIntegerToFloat",
-            value,
-            self.op("Transpose", self.op("Concat", *parts, axis=1)),
-            self.constant(STATE_SCALE, np.float32),
-            scale,
-            self.constant(STATE_ZERO, np.uint8),
-            *(["", bias] if bias else []),
-            domain="com.microsoft",
-        )
+    def byte_linear(self, value: str, *stack: Sequence[str], bias: str = "") -> str:
+        """Multiply states held as bytes by a matrix, in exact integers.
+
+        Each item of `stack` names matrices laid side by side. Several items take a state each.
+        """
+        wholes, scales = [], []
+        for names in stack:
+            matrices = [self._weights[name] for name in names]
+            whole, scale = quantise(np.hstack(matrices), SAFE_WEIGHT)
+            edges = np.cumsum([matrix.shape[1] for matrix in matrices])[:-1]
+            named = zip(names, np.hsplit(whole, edges), strict=True)
+            parts = [self.constant(part, name=name) for name, part in named]
+            wholes.append(self.op("Transpose", self.op("Concat", *parts, axis=1)))
+            scales.append(self.constant(scale, name=f"{names[0]}.scale"))
+        if len(stack) > 1:
+            wholes, scales = [self.stack(wholes, [0])], [self.stack(scales, [0, 1])]
+        step, zero = self._state_scale()
+        inputs = value, wholes[0], step, scales[0], zero, *(["", bias] if bias else [])
+        return self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
+
+    def stack(self, values: Sequence[str], new_axes: list[int]) -> str:
+        """Add axes to each value, and join them along the first of those."""
+        widened = [self.op("Unsqueeze", value, self.constant(new_axes)) for value in values]
+        return self.op("Concat", *widened, axis=new_axes[0])
 
     def layer(self, value: str, module: str, *, of_bytes: bool = False) -> str:
         """Apply the `nn.Linear` of that name."""
         weight, bias = f"{module}.weight", self.weight(f"{module}.bias")
         if of_bytes:
-            return self.byte_linear(value, [weight], bias)
+            return self.byte_linear(value, [weight], bias=bias)
         return self.linear(value, weight, bias)
 
     def dense(self, value: str, module: str, activation: str, *, of_bytes: bool = False) -> str:

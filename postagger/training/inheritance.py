@@ -22,7 +22,7 @@ def inherited_words(base: ModelFile, counts: Counter[str]) -> WordTable:
     # A new word starts where the model had it: at its twin in another case, or at zero.
     rows = Vocabulary(words).rows(Spelling(new))[:, 0] if new else np.zeros(0, int)
     vectors = np.concatenate([matrix, matrix[rows - 1] * (rows > 0)[:, None]])
-    return WordTable(words + new, counts, vectors, inherited=True)
+    return WordTable(words + new, counts, vectors, base.array("affixes"))
 
 
 @torch.no_grad()

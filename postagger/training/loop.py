@@ -20,7 +20,7 @@ from postagger.training.network import Network
 
 History = list[dict[str, Any]]
 
-_LEARNING_RATES = {"sgd": 1.0, "momentum": 0.2, "adagrad": 0.05, "adam": 4e-3, "adamw": 4e-3}
+_LEARNING_RATES = {"sgd": 1.0, "momentum": 0.2, "adagrad": 0.05, "adam": 5e-3, "adamw": 5e-3}
 _WARM_UP = 0.04
 _DECAYS: dict[str, Callable[[float], float]] = {
     "linear": lambda done: 1 - done,

@@ -14,7 +14,7 @@ class Network(nn.Module):
 
     tagsets: Tagsets
     # The fewest and the most epochs that `updates` may come to.
-    epoch_range = (6, 60)
+    epoch_range = (6, 40)
 
     def forward(self, sentences: Sequence[list[str]]) -> list[dict[str, Tensor]]:
         """Each stage's scores by column, [words, tags], with the words in reading order."""

@@ -103,9 +103,14 @@ def fit_splitter(readings: Sequence[tuple[str, str]], expansions: dict[str, list
         [token for token, votes in expanded.items() if votes > 0],
     )
 
-    predicted, at = splitter.mark(views)[1].tobytes().decode(), 1
-    exceptions = {}
+    # A word that always leans on another, such as `n't`, stays whole in text that is split already.
     for view in views:
+        for piece, mark in _pieces(view, usual[view]):
+            if mark != chr(EXPANDED):
+                usual.setdefault(piece, "T".ljust(len(piece), "."))
+    predicted, at = splitter.mark(list(usual))[1].tobytes().decode(), 1
+    exceptions = {}
+    for view in usual:
         if not whole_spans(view):
             if predicted[at : at + len(view)] != usual[view]:
                 exceptions[view] = usual[view]

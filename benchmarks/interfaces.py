@@ -1,0 +1,153 @@
+"""Time every way of calling postagger, on one sentence, a thousand words and a million."""
+
+import gc
+import json
+import random
+import subprocess
+from collections import deque
+
+import numpy as np
+import peers
+import work
+
+import postagger
+from postagger.corpus.converting import write_corpus
+from postagger.corpus.spacing import rebuild_text
+from postagger.embeddings.reading import read_vectors
+
+SIZES = (1, 1_000, 1_000_000)
+
+
+def write_inputs(sentences, folder):
+    """The same words in every layout and corpus format, with Brown's own tags."""
+    folder.mkdir(parents=True, exist_ok=True)
+    texts = [each.text for each in rebuild_text(sentences)[1]]
+    paragraphs = [" ".join(texts[at : at + 5]) for at in range(0, len(texts), 5)]
+    escape = {"(": "-LRB-", ")": "-RRB-"}
+
+    def tree(sentence):
+        pairs = zip(sentence.tags(), sentence.forms, strict=True)
+        leaves = " ".join(f"[{tag} {form}]" for tag, form in pairs).translate(str.maketrans(escape))
+        return f"(S {leaves.translate(str.maketrans('[]', '()'))})"
+
+    for name, lines in {
+        "text": [paragraph + "\n" for paragraph in paragraphs],
+        "paragraphs": paragraphs,
+        "lines": texts,
+        "tokens": [" ".join(each.forms) for each in sentences],
+        "jsonl": [json.dumps({"id": n, "text": text}) for n, text in enumerate(paragraphs)],
+        "trees": [tree(each) for each in sentences if not set("[]") & set("".join(each.forms))],
+    }.items():
+        (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    for name in ("conllu", "tsv", "slash"):
+        write_corpus(sentences, folder / name, name, ["xpos"])
+    return folder
+
+
+def cells(times, counts):
+    *small, large = times
+    return [*(f"{1e3 * each:,.1f} ms" for each in small), f"{counts[-1] / large:,.0f}"]
+
+
+def commands(model, folders, counts):
+    work.table("Whole process", "1 sentence", "1,000 words", "Words/s on a million", "Peak MB")
+    pairs = [("tokens", output) for output in ("slash", "tsv", "conllu", "jsonl")]
+    pairs += [(layout, "slash") for layout in ("text", "paragraphs", "lines", "tsv")]
+    for layout, output in [*pairs, ("conllu", "conllu"), ("jsonl", "jsonl")]:
+        command = [*work.COMMAND, "tag", "-m", model, "-i", layout, "-f", output, "--threads", "1"]
+        runs = [min(work.run([*command, folder / layout]) for _ in range(2)) for folder in folders]
+        name = f"`tag -i {layout} -f {output}`"
+        work.row(name, *cells([taken for taken, _ in runs], counts), f"{runs[-1][1]:.0f}")
+
+
+def library(model, folders, counts, others):
+    work.table("From Python, cold cache", "1 sentence", "1,000 words", "Words/s on a million")
+    words = [
+        [line.split() for line in (f / "tokens").read_text("utf-8").splitlines()] for f in folders
+    ]
+    texts = [(folder / "text").read_text("utf-8") for folder in folders]
+    gc.freeze()
+
+    def timed(name, model, method, inputs, columns=("upos",)):
+        times = []
+        for given in inputs:
+            call = getattr(postagger.load(model, columns), method)
+            times.append(work.seconds(lambda: deque(call(given), 0)))  # noqa: B023
+        work.row(name, *cells(times, counts))
+
+    timed("`tag_words`", model, "tag_words", words)
+    timed("`tag_words`, every column", model, "tag_words", words, None)
+    timed("`tag`", model, "tag", texts)
+    for path in others:
+        timed(f"`tag_words`, {path.stem}", path, "tag_words", words)
+    for name in ("conllu", "tsv", "slash", "trees"):
+        times = [
+            work.seconds(lambda: postagger.read_corpus(f / name, format=name)) for f in folders
+        ]  # noqa: B023
+        work.row(f"`read_corpus`, {name}", *cells(times, counts))
+    return words[-1]
+
+
+def vectors(folder):
+    from gensim.models import KeyedVectors
+
+    made = KeyedVectors(100)
+    made.add_vectors(
+        [f"w{n}" for n in range(100_000)], np.random.default_rng(0).random((100_000, 100))
+    )
+    work.table("Loading 100,000 vectors of size 100", "postagger", "gensim")
+    for name, binary in (("text", False), ("binary", True)):
+        made.save_word2vec_format(path := str(folder / f"vectors.{name}"), binary=binary)
+        readers = read_vectors, lambda file: KeyedVectors.load_word2vec_format(file, binary=binary)  # noqa: B023
+        work.row(name, *(f"{work.seconds(lambda: read(path)):.2f} s" for read in readers))  # noqa: B023
+
+
+def cores(model, sentences, folder):
+    """Ten million words: Brown in ten orders. One pass holds more forms than the cache does."""
+    with (big := folder / "ten-million").open("w", encoding="utf-8") as stream:
+        for seed in range(10):
+            shuffled = random.Random(seed).sample(sentences, len(sentences))
+            stream.writelines(" ".join(each.forms) + "\n" for each in shuffled)
+    work.table("`tag -i tokens`, ten million words", "Seconds", "Peak MB of a process", "Speed-up")
+    runs = []
+    for threads in ("1", "2"):
+        command = [*work.COMMAND, "tag", "-m", model, "-i", "tokens", big, "--threads", threads]
+        runs.append(work.run([*command, "-o", folder / f"out{threads}"]))
+        taken, peak = runs[-1]
+        work.row(
+            f"`--threads {threads}`", f"{taken:.1f}", f"{peak:.0f}", f"{runs[0][0] / taken:.2f}x"
+        )
+    subprocess.run(["cmp", folder / "out1", folder / "out2"], check=True)
+
+
+def main() -> None:
+    parser = work.arguments(__doc__)
+    parser.add_argument("--model", default="en")
+    parser.add_argument("--also", nargs="*", type=work.Path, default=[], help="more models to time")
+    parser.add_argument("--only", nargs="*", default=["cores", "commands", "library", "vectors"])
+    options = parser.parse_args()
+    work.banner()
+    brown = postagger.read_corpus(options.data / "nltk_data/corpora/brown.zip")
+    parts = [work.first_words(brown, size) for size in SIZES]
+    folders = [write_inputs(part, options.work / f"input-{len(part)}") for part in parts]
+    counts = [sum(map(len, part)) for part in parts]
+    if "cores" in options.only:
+        cores(options.model, parts[-1], options.work)
+    del brown, parts
+    work.pin_to_one_core()
+    if "commands" in options.only:
+        commands(options.model, folders, counts)
+    if "library" in options.only:
+        words = library(options.model, folders, counts, options.also)
+        ewt = options.data / "ud/en_ewt"
+        (folder := options.work / "en_ewt").mkdir(exist_ok=True)
+        crf = peers.crfsuite(postagger.read_corpus(ewt, "train"), folder)
+        work.row("python-crfsuite", "", "", f"{counts[-1] / work.seconds(lambda: crf(words)):,.0f}")
+        taken = work.seconds(lambda: postagger.evaluate(ewt, options.model))
+        print(f"\n`evaluate` on EWT's test set, every column: {taken:.1f} s")
+    if "vectors" in options.only:
+        vectors(options.work)
+
+
+if __name__ == "__main__":
+    main()

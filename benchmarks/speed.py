@@ -1,0 +1,111 @@
+"""Run postagger and its peers side by side on one core, and print ratios beside accuracy."""
+
+import gc
+import importlib.util
+import statistics
+import sys
+
+import peers
+import work
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+import postagger
+
+NEEDED = ("rustling", "pycrfsuite", "ufal", "spacy", "en_core_web_sm")
+OURS = "postagger en"
+
+
+def ours(model):
+    tagger = postagger.load(model, columns=["upos"])
+    return lambda sentences: [each.tags() for each in tagger.tag_words(sentences)]
+
+
+def accuracy(tag, test) -> float:
+    tagged = zip(tag([each.forms for each in test]), test, strict=True)
+    pairs = [pair for tags, each in tagged for pair in zip(tags, each.tags("upos"), strict=True)]
+    return 100 * statistics.mean(found == gold for found, gold in pairs)
+
+
+def best_times(loaders, sentences) -> dict[str, float]:
+    """Rounds alternate between taggers, and each run has a freshly loaded model and a cold cache."""
+    times = {name: [] for name in loaders}
+    for _ in range(5):
+        for name, load in loaders.items():
+            if sum(times[name]) < 20:
+                tag = load()
+                gc.collect()
+                times[name].append(work.seconds(lambda: tag(sentences)))  # noqa: B023
+    return {name: min(each) for name, each in times.items()}
+
+
+def draw(points, path) -> None:
+    figure = Figure(figsize=(7.2, 3.6), layout="constrained")
+    axes = figure.subplots()
+    for name, point in points.items():
+        own = name == OURS
+        axes.plot(*point, "o", color="#d1495b" if own else "#52606d", markersize=10 if own else 7)
+        axes.annotate(
+            name,
+            point,
+            (0, 8),
+            textcoords="offset points",
+            ha="center",
+            weight="bold" if own else None,
+        )
+    axes.set(xscale="log", xlabel="Words per second on one core", ylabel="UPOS accuracy on EWT (%)")
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.margins(0.15)
+    axes.grid(color="#e4e7eb")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
+
+
+def main() -> None:
+    parser = work.arguments(__doc__)
+    parser.add_argument("--model", default="en")
+    parser.add_argument("--chart", help="draw accuracy against speed in this file")
+    options = parser.parse_args()
+    if missing := [name for name in NEEDED if importlib.util.find_spec(name) is None]:
+        sys.exit(f"Missing {', '.join(missing)}. Run: {peers.INSTALL}")
+    work.pin_to_one_core()
+    work.banner()
+    ewt, folder = options.data / "ud/en_ewt", options.work / "en_ewt"
+    folder.mkdir(parents=True, exist_ok=True)
+    train, test = (postagger.read_corpus(ewt, part) for part in ("train", "test"))
+    sentences = work.first_words(work.brown(options.data), 1_000_000)
+    gc.freeze()  # so that no tagger pays for collecting the benchmark's own data
+    loaders = {OURS: lambda: ours(options.model)}
+    loaders |= {name: lambda peer=peer: peer(train, folder) for name, peer in peers.PEERS.items()}
+
+    scores = {name: accuracy(load(), test) for name, load in loaders.items()}
+    times, words = best_times(loaders, sentences), sum(map(len, sentences))
+    work.table("Tagger", "EWT UPOS", "Words/s", "postagger is faster by")
+    for name, taken in times.items():
+        work.row(
+            name, f"{scores[name]:.2f}", f"{words / taken:,.0f}", f"{taken / times[OURS]:.2f}x"
+        )
+    if options.chart:
+        draw({name: (words / times[name], scores[name]) for name in times}, options.chart)
+
+    work.table("Small input", "postagger", "spaCy", "postagger is faster by")
+    hello = [*work.COMMAND, "tag", "-m", options.model, "--text", "Hello."]
+    theirs = [sys.executable, "-c", f"import spacy; {peers.SPACY_LOAD}('Hello.')"]
+    # spaCy imports torch if it is installed, which its own users need not have.
+    theirs[2] = "import sys; sys.modules['torch'] = None; " + theirs[2]
+    cold = [min(work.run(command)[0] for _ in range(5)) for command in (hello, theirs)]
+    work.row("Cold process, one word", *(f"{s:.2f} s" for s in cold), f"{cold[1] / cold[0]:.1f}x")
+    twenty, warm = [each for each in sentences if len(each) == 20][:300], []
+    for name in (OURS, "spaCy en_core_web_sm"):
+        tag = loaders[name]()
+        tag(sentences[-1000:])
+        warm.append(statistics.median(work.seconds(lambda: tag([each])) for each in twenty))  # noqa: B023
+    work.row(
+        "Warm, one 20-word sentence",
+        *(f"{1e3 * s:.2f} ms" for s in warm),
+        f"{warm[1] / warm[0]:.1f}x",
+    )
+
+
+if __name__ == "__main__":
+    main()

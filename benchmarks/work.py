@@ -1,0 +1,78 @@
+"""What the benchmarks share: the data, a folder for trained models, and table printing."""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import postagger
+
+ROOT = Path(__file__).resolve().parent.parent
+COMMAND = [sys.executable, "-m", "postagger"]
+
+
+def arguments(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
+    parser.add_argument(
+        "--work", type=Path, default=ROOT / "build" / "benchmarks", help="keeps trained models"
+    )
+    return parser
+
+
+def brown(data: Path) -> list[list[str]]:
+    """1.16 million words of text that does not repeat, and that no model here was trained on."""
+    return [each.forms for each in postagger.read_corpus(data / "nltk_data/corpora/brown.zip")]
+
+
+def first_words(sentences: list[list[str]], count: int) -> list[list[str]]:
+    taken, total = [], 0
+    for sentence in sentences:
+        if total >= count:
+            break
+        taken.append(sentence)
+        total += len(sentence)
+    return taken
+
+
+def pin_to_one_core() -> None:
+    """Children inherit this. Where the system cannot pin, thread settings alone hold."""
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def run(command: list) -> tuple[float, float]:
+    """Seconds, and the peak memory in MB of the largest process."""
+    # A small go-between starts it, since a child's peak would begin at this process's size.
+    timer = (
+        "import resource, subprocess, sys, time; t = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(time.perf_counter() - t, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", timer, *map(str, command)], text=True)
+    seconds, peak = map(float, printed.split())
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def seconds(work) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def table(*headings: str) -> None:
+    print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}", flush=True)
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def banner() -> None:
+    print(
+        f"postagger {postagger.__version__}, Python {platform.python_version()}, {platform.machine()}"
+    )

@@ -1,0 +1,64 @@
+"""The Tagger as NLTK's `TaggerI`, and stand-ins for `nltk.pos_tag` and `nltk.pos_tag_sents`."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from nltk.tag.api import TaggerI
+
+from postagger.errors import UsageError
+from postagger.files import PathLike
+from postagger.tagging.tagger import Tagger, as_tagger
+
+Tagged = list[tuple[str, str]]
+
+# NLTK's "universal" is the older set of twelve tags.
+_TWELVE = {
+    "AUX": "VERB",
+    "CCONJ": "CONJ",
+    "INTJ": "X",
+    "PART": "PRT",
+    "PROPN": "NOUN",
+    "PUNCT": ".",
+    "SCONJ": "ADP",
+    "SYM": ".",
+}
+
+
+class NltkTagger(TaggerI):  # type: ignore[misc]
+    """Gives XPOS, as NLTK's own taggers do, unless the model has none or `column` names another."""
+
+    def __init__(self, model: PathLike | Tagger = "en", column: str | None = None) -> None:
+        tagger = as_tagger(model)
+        usual = "xpos" if "xpos" in tagger.columns else tagger.columns[0]
+        self.tagger = tagger.with_columns([column or usual])
+
+    def tag(self, tokens: Sequence[str]) -> Tagged:
+        return self.tag_sents([tokens])[0]
+
+    def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[Tagged]:
+        tagged = self.tagger.tag_words(sentences)
+        return [list(zip(each.forms, each.tags(), strict=True)) for each in tagged]
+
+
+@cache
+def _english(column: str) -> NltkTagger:
+    return NltkTagger("en", column)
+
+
+def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng") -> Tagged:
+    return pos_tag_sents([tokens], tagset, lang)[0]
+
+
+def pos_tag_sents(
+    sentences: Iterable[Sequence[str]], tagset: str | None = None, lang: str = "eng"
+) -> list[Tagged]:
+    """Penn tags; or NLTK's twelve for `tagset="universal"`; or UD's seventeen for `"upos"`."""
+    if lang != "eng" or tagset not in (None, "universal", "upos"):
+        raise UsageError(
+            "pos_tag takes lang='eng', and a tagset of None, 'universal' or 'upos'. "
+            "For another model, use NltkTagger."
+        )
+    tagged = _english("upos" if tagset else "xpos").tag_sents(sentences)
+    if tagset == "universal":
+        return [[(word, _TWELVE.get(tag, tag)) for word, tag in each] for each in tagged]
+    return tagged

@@ -1,0 +1,113 @@
+"""The HTML reports: one file each, with no script and nothing to fetch."""
+
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+import jinja2
+
+from postagger import __version__
+from postagger.evaluation.comparison import Comparison
+from postagger.evaluation.evaluate import Evaluation
+from postagger.files import PathLike, open_output
+from postagger.forms import printable
+from postagger.report import sections, tables
+from postagger.report.charts import Chart, Charts
+from postagger.tagging.modelfile import Manifest
+
+_LIBRARIES = ("numpy", "onnxruntime", "torch", "scikit-learn", "faiss-cpu", "gensim")
+
+
+def write_comparison(result: Comparison, path: PathLike, command: str = "") -> None:
+    outcomes = {each.name: each.outcomes[0] for each in result.entrants}
+    manifests = {each.name: each.manifest for each in result.entrants}
+    charts = Charts(list(outcomes))
+    facts = {
+        f"{part.capitalize()} set": "{words:,} words, {sentences:,} sentences, SHA-256 {digest}".format(
+            **result.data[part]
+        )
+        for part in ("train", "dev", "test")
+    }
+    _write(
+        "comparison.html",
+        path,
+        command,
+        facts | {"Seed": result.data["seed"]},
+        manifests,
+        result=result,
+        results=tables.comparison_table(result),
+        caption=tables.comparison_caption(result),
+        overview=[
+            Chart(
+                "Accuracy",
+                "Bars are 95% intervals, and the band is the best model's. Intervals may overlap "
+                "where the paired test still finds a difference.",
+                charts.accuracy(result.models),
+            ),
+            Chart(
+                "Accuracy against speed",
+                "Up and to the right is better.",
+                charts.speed(result.models),
+            ),
+        ],
+        training=sections.history_charts(charts, {n: m.history for n, m in manifests.items()}),
+        errors=_errors(charts, outcomes),
+    )
+
+
+def write_evaluation(result: Evaluation, path: PathLike, command: str = "") -> None:
+    charts = Charts([result.name])
+    manifests = {result.name: result.tagger.model.manifest} if result.tagger else {}
+    raw = result.raw
+    _write(
+        "evaluation.html",
+        path,
+        command,
+        {"Test set": f"SHA-256 {result.digest}"},
+        manifests,
+        result=result,
+        results=tables.f_score_table("From raw text", raw)
+        if raw
+        else tables.summary_table(result.columns),
+        training=sections.history_charts(charts, {n: m.history for n, m in manifests.items()}),
+        columns={c: _errors(charts, {result.name: each}) for c, each in result.outcomes.items()},
+    )
+
+
+def _errors(charts: Charts, outcomes: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "charts": sections.breakdown_charts(charts, outcomes),
+        "f1": sections.f1_grid(outcomes),
+        "confusions": {name: sections.confusion_grid(each) for name, each in outcomes.items()},
+        "examples": sections.example_grids(outcomes),
+    }
+
+
+def _write(
+    template: str,
+    path: PathLike,
+    command: str,
+    facts: Mapping[str, Any],
+    manifests: Mapping[str, Manifest],
+    **values: Any,
+) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("postagger.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    versions = [f"postagger {__version__}", f"Python {platform.python_version()}"]
+    versions += [f"{name} {version(name)}" for name in _LIBRARIES]
+    facts = {
+        **facts,
+        "Versions": ", ".join(versions),
+        "System": f"{platform.system()} {platform.machine()}",
+    }
+    page = environment.get_template(template).render(
+        command=command, facts=facts, manifests=manifests, **values
+    )
+    with open_output(path) as stream:
+        stream.write(printable(page, keep="\n").encode())
