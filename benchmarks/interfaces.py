@@ -4,7 +4,7 @@ import gc
 import json
 import random
 import subprocess
-from collections import deque
+from functools import partial
 
 import numpy as np
 import peers
@@ -72,7 +72,7 @@ def library(model, folders, counts, others):
         times = []
         for given in inputs:
             call = getattr(postagger.load(model, columns), method)
-            times.append(work.seconds(lambda: deque(call(given), 0)))  # noqa: B023
+            times.append(work.seconds(call, given))
         work.row(name, *cells(times, counts))
 
     timed("`tag_words`", model, "tag_words", words)
@@ -81,9 +81,7 @@ def library(model, folders, counts, others):
     for path in others:
         timed(f"`tag_words`, {path.stem}", path, "tag_words", words)
     for name in ("conllu", "tsv", "slash", "trees"):
-        times = [
-            work.seconds(lambda: postagger.read_corpus(f / name, format=name)) for f in folders
-        ]  # noqa: B023
+        times = [work.seconds(postagger.read_corpus, f / name, format=name) for f in folders]
         work.row(f"`read_corpus`, {name}", *cells(times, counts))
     return words[-1]
 
@@ -98,8 +96,8 @@ def vectors(folder):
     work.table("Loading 100,000 vectors of size 100", "postagger", "gensim")
     for name, binary in (("text", False), ("binary", True)):
         made.save_word2vec_format(path := str(folder / f"vectors.{name}"), binary=binary)
-        readers = read_vectors, lambda file: KeyedVectors.load_word2vec_format(file, binary=binary)  # noqa: B023
-        work.row(name, *(f"{work.seconds(lambda: read(path)):.2f} s" for read in readers))  # noqa: B023
+        readers = read_vectors, partial(KeyedVectors.load_word2vec_format, binary=binary)
+        work.row(name, *(f"{work.seconds(read, path):.2f} s" for read in readers))
 
 
 def cores(model, sentences, folder):
@@ -142,8 +140,8 @@ def main() -> None:
         ewt = options.data / "ud/en_ewt"
         (folder := options.work / "en_ewt").mkdir(exist_ok=True)
         crf = peers.crfsuite(postagger.read_corpus(ewt, "train"), folder)
-        work.row("python-crfsuite", "", "", f"{counts[-1] / work.seconds(lambda: crf(words)):,.0f}")
-        taken = work.seconds(lambda: postagger.evaluate(ewt, options.model))
+        work.row("python-crfsuite", "", "", f"{counts[-1] / work.seconds(crf, words):,.0f}")
+        taken = work.seconds(postagger.evaluate, ewt, options.model)
         print(f"\n`evaluate` on EWT's test set, every column: {taken:.1f} s")
     if "vectors" in options.only:
         vectors(options.work)

@@ -28,14 +28,14 @@ def accuracy(tag, test) -> float:
 
 
 def best_times(loaders, sentences) -> dict[str, float]:
-    """Rounds alternate between taggers, and each run has a freshly loaded model and a cold cache."""
+    """Rounds alternate between taggers. Each run has a freshly loaded model and a cold cache."""
     times = {name: [] for name in loaders}
     for _ in range(5):
         for name, load in loaders.items():
             if sum(times[name]) < 20:
                 tag = load()
                 gc.collect()
-                times[name].append(work.seconds(lambda: tag(sentences)))  # noqa: B023
+                times[name].append(work.seconds(tag, sentences))
     return {name: min(each) for name, each in times.items()}
 
 
@@ -99,7 +99,7 @@ def main() -> None:
     for name in (OURS, "spaCy en_core_web_sm"):
         tag = loaders[name]()
         tag(sentences[-1000:])
-        warm.append(statistics.median(work.seconds(lambda: tag([each])) for each in twenty))  # noqa: B023
+        warm.append(statistics.median(work.seconds(tag, [each]) for each in twenty))
     work.row(
         "Warm, one 20-word sentence",
         *(f"{1e3 * s:.2f} ms" for s in warm),

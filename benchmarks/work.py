@@ -6,6 +6,8 @@ import platform
 import subprocess
 import sys
 import time
+from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 
 import postagger
@@ -58,9 +60,11 @@ def run(command: list) -> tuple[float, float]:
     return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def seconds(work) -> float:
+def seconds(work, *arguments, **options) -> float:
+    """A lazy result is run to its end."""
     started = time.perf_counter()
-    work()
+    if isinstance(result := work(*arguments, **options), Iterator):
+        deque(result, 0)
     return time.perf_counter() - started
 
 
@@ -73,6 +77,5 @@ def row(*cells: object) -> None:
 
 
 def banner() -> None:
-    print(
-        f"postagger {postagger.__version__}, Python {platform.python_version()}, {platform.machine()}"
-    )
+    python = platform.python_version()
+    print(f"postagger {postagger.__version__}, Python {python}, {platform.machine()}")

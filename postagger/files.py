@@ -69,7 +69,8 @@ class Source:
         try:
             with ExitStack() as stack:
                 if self.path is None:
-                    raw = sys.stdin.buffer
+                    # Not sys.stdin itself, whose lock a waiting thread would still hold at exit.
+                    raw: BinaryIO = stack.enter_context(open(0, "rb", closefd=False))
                 elif self.member is None:
                     raw = stack.enter_context(self.path.open("rb"))
                 else:

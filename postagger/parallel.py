@@ -41,8 +41,9 @@ def map_in_order(
         result = work(job)
         spent += time.perf_counter() - started
         yield result
-        if spent > _SECONDS_ALONE and (workers := usable_cores(workers)) > 1:
-            yield from _map_in_pool(work, jobs, workers)
+        if spent > _SECONDS_ALONE:
+            cores = usable_cores(workers)
+            yield from _map_in_pool(work, jobs, cores) if cores > 1 else map(work, jobs)
 
 
 def start_pool(workers: int, work: Callable[[Any], Any] | None = None) -> Any:
@@ -80,7 +81,7 @@ def _map_in_pool(
         except BaseException as error:
             pending.put(error)
 
-    offer(partial(here.submit, work), 2)
+    offer(lambda job: here.submit(work, job), 2)
     threading.Thread(target=feed, daemon=True).start()
     try:
         started = pool.submit(int)

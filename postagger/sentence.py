@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby, pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from postagger.errors import UsageError
 
@@ -14,7 +15,7 @@ BLANK = "_"
 # CoNLL-U has no field for chunks, so they go under this key in MISC.
 CHUNK_KEY = "Chunk"
 
-Item = TypeVar("Item")
+Values = TypeVar("Values", list[Any], "array[Any]")
 Long = TypeVar("Long", bound=Sized)
 
 
@@ -147,7 +148,7 @@ def count_words(sentences: Iterable[Sentence]) -> int:
     return sum(len(sentence.forms) for sentence in sentences)
 
 
-def cut(values: list[Item], lengths: Iterable[int]) -> list[list[Item]]:
+def cut(values: Values, lengths: Iterable[int]) -> list[Values]:
     """Part the values of sentences laid end to end."""
     return [values[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
 

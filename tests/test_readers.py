@@ -152,6 +152,8 @@ def test_fields_pick_unusual_columns(write):
         ("".join(f"a\tT{n}\n\n" for n in range(10_001)), "limit is 10,000 tags"),
         ("It was late, and the shop had closed.\nWe went home.\n", "plain text"),
         ("The cat sat\nA dog ran\nWe went home\n", "plain text"),
+        (rows("{t}\t{w}"), "wrong column"),
+        (FORMATS["numbered"].replace("1,closed", "n/a,closed"), "line 4: .* breaks into sentence"),
         ("\n\n", "empty"),
         (b"%PDF-1.7\n", "is a PDF"),
         (b"PK\x03\x04" + b"\0" * 26 + b"[Content_Types].xml", "Word"),

@@ -18,37 +18,22 @@ from postagger.text.segmenter import Segmenter
 PROSE = (ROOT / "data" / "sample.txt").read_text(encoding="utf-8")
 fragments = st.sampled_from(
     [
-        " ",
-        " ",
-        "\n",
-        "\n\n",
-        "\r\n",
-        "\t",
-        ". ",
-        "don't",
-        "The",
-        "U.S.",
-        "a@b.co",
-        "www.x.org/",
-        "“",
-        "’s",
-        "-",
-        "3.5%",
-    ]
-    + [
-        "\u00ad",
-        "\u200b",
-        "\u200d",
-        "\ufeff",
-        "\u0301",
-        "\x00",
-        "\x85",
-        "👩‍👩‍👧",
-        "🇵🇹",
-        "İ",
-        "中文。",
-        "gonna",
-        "its",
+        *(
+            " ",
+            " ",
+            "\n",
+            "\n\n",
+            "\r\n",
+            "\t",
+            ". ",
+            "don't",
+            "The",
+            "U.S.",
+            "a@b.co",
+            "www.x.org/",
+        ),
+        *("“", "’s", "-", "3.5%", "\u00ad", "\u200b", "\u200d", "\ufeff", "\u0301", "\x00", "\x85"),
+        *("👩‍👩‍👧", "🇵🇹", "İ", "中文。", "gonna", "its"),
     ]
 )
 texts = st.lists(fragments | st.text(max_size=4), max_size=25).map("".join)
@@ -220,7 +205,7 @@ def test_multiword_tokens_are_learned_with_their_context(write):
         "Il voit des lacs .",
         "De le sud parle de les lacs .",
     )
-    assert second.starts[:3] == [18, 18, 21]
+    assert [word.start for word in second][:3] == [18, 18, 21]
 
 
 def test_words_with_spaces_and_scripts_without_are_learned(write):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from postagger.console import log
 from postagger.corpus.fields import Fields, find_header, infer_fields, named_fields
 from postagger.errors import error_at, quoted
 from postagger.files import QUOTED_CELL
@@ -65,6 +66,8 @@ def read_columns(
     rows = [[] if _COMMENT.match(line) else split(line) for line in sample]
     header_at = find_header(rows)
     header = None if header_at is None else rows[header_at]
+    if header is not None:
+        log.info("%s: read %s as the header.", name, quoted(" ".join(header)))
     skip = 0 if header_at is None else header_at + 1
     body = [row for row in rows[skip:] if any(row) and row[0] != "-DOCSTART-"]
     if not body:
@@ -86,10 +89,9 @@ def _sentences(
     columns = {column: fields[column] for column in COLUMNS if column in fields}
     needed = [fields["form"], *(index for c, index in columns.items() if c != "feats")]
     least_width = max(fields.values()) + 1
-    marker = fields.get("sentence", fields.get("id"))
     rows: list[list[str]] = []
     numbers: list[int] = []
-    current = ""
+    marks = "", ""  # the last two sentence numbers
 
     def finish() -> Iterator[Sentence]:
         if rows:
@@ -105,6 +107,7 @@ def _sentences(
             # With a sentence column, an empty row is only the spreadsheet's padding.
             if "sentence" not in fields or cells == header:
                 yield from finish()
+                marks = "", ""
             continue
         if line[0] == "#" and (_COMMENT.match(line) or (len(cells) != width and len(line) > 1)):
             continue
@@ -122,10 +125,15 @@ def _sentences(
                 f"{quoted(line)} has {len(cells)} fields where other rows have {width}. "
                 "Separate fields with tabs, or quote a word that holds the separator.",
             )
-        if marker is not None and cells[marker]:
-            if cells[marker] != current if "sentence" in fields else cells[marker] == "1":
+        if "id" in fields and "sentence" not in fields and cells[fields["id"]] == "1":
+            yield from finish()
+        elif "sentence" in fields and (mark := cells[fields["sentence"]]) not in ("", marks[-1]):
+            if mark == marks[-2] and len(rows) == 1:
+                problem = f"{quoted(marks[-1])} breaks into sentence {mark}. Correct its number."
+                raise error_at(name, numbers[0], problem)
+            if marks[-1]:
                 yield from finish()
-            current = cells[marker]
+            marks = marks[-1], mark
         rows.append(cells)
         numbers.append(number)
     yield from finish()

@@ -41,7 +41,8 @@ def declared_fields(line: str) -> list[str] | None:
 def _sentence(original: Rows, name: str, end_line: int) -> Sentence:
     first_line = end_line - len(original.lines)
     rows = _standard_rows(original, name, first_line)
-    words, lines = [], []
+    words: list[list[str]] = []
+    lines = []
     new_paragraph = False
     for number, row in enumerate(rows, first_line):
         if row[0] == "#":

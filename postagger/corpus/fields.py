@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from postagger.console import log
-from postagger.corpus.tagsets import are_chunk_tags, are_universal
+from postagger.corpus.tagsets import PENN, UNIVERSAL, are_chunk_tags, are_universal
 from postagger.errors import PostaggerError, UsageError, quoted
 from postagger.sentence import BLANK, COLUMNS
 
@@ -45,7 +45,8 @@ def find_header(rows: Sequence[Row]) -> int | None:
         for position, heading in enumerate(first):
             below = [row[position] for _, row in filled[1:] if len(row) > position]
             if heading != heading.upper() and below and all(c == c.upper() for c in below):
-                return index if any(map(str.isupper, below)) and position else None
+                is_tag = heading.upper() in {*below, *PENN, *UNIVERSAL}
+                return index if position and not is_tag and any(map(str.isupper, below)) else None
     return None
 
 

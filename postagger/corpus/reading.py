@@ -5,7 +5,7 @@ from itertools import chain
 
 from postagger.corpus.formats import ReadOptions, read_file
 from postagger.corpus.sources import UNSPLIT, find_parts
-from postagger.corpus.tagsets import map_tags, name_columns
+from postagger.corpus.tagsets import PENN, UNIVERSAL, map_tags, name_columns
 from postagger.errors import PostaggerError, error_at, quoted
 from postagger.files import PathLike, Source
 from postagger.sentence import BLANK, Sentence, count_words, filled_columns
@@ -70,7 +70,8 @@ def _checked(sentences: list[Sentence], name: str) -> list[Sentence]:
         raise PostaggerError(f"{name} is empty: it holds no sentences.")
     longest = max(sentences, key=len)
     in_rows = longest.rows is None and len(set(longest.lines or ())) > 1
-    if len(longest) > (200 if len(sentences) == 1 and in_rows else LONGEST_SENTENCE):
+    unbroken = in_rows and sum(each.path == longest.path for each in sentences) == 1
+    if len(longest) > (200 if unbroken else LONGEST_SENTENCE):
         raise error_at(
             longest.path or name,
             (longest.lines or [1])[0],
@@ -94,6 +95,9 @@ def _checked(sentences: list[Sentence], name: str) -> list[Sentence]:
 
 def _are_words(tags: set[str], forms: set[str], words: int) -> bool:
     """Lemmas in the tag column, or words and tags swapped. A small corpus may have rich tags."""
+    known = PENN | UNIVERSAL
+    if len(forms & known) > max(2, len(forms) / 2, len(tags & known)):
+        return True
     if len(tags) <= 20 or len(tags) < 0.6 * len(forms):
         return False
     lemmas = len({tag.lower() for tag in tags} & {form.lower() for form in forms})

@@ -95,7 +95,7 @@ def _draw(
         axes = figure.subplots()
         names = [tag for tag, _ in Counter(tags).most_common()]
         dots = [
-            axes.scatter(*points[[tag == name for tag in tags]].T, color=colours[number % 20], s=36)
+            axes.scatter(*points[[tag == name for tag in tags]].T, color=colours[number % 20])
             for number, name in enumerate(names)
         ]
         for word, point in zip(words, points, strict=True):

@@ -84,7 +84,8 @@ def _rows(source: Source) -> _Rows:
         return _fasttext_rows(source)
     first, _, rest = head.partition(b"\n")
     header = _HEADER.fullmatch(first.decode("latin-1"))
-    if header and re.search(rb"[\x00-\x08\x0e-\x1f]|^\S+ [^\n]{0,7}[\x80-\xff]", rest[:400]):
+    in_text = re.search(rb"([ \t][-+.\deE]+){2}\s*$", rest.partition(b"\n")[0])
+    if header and not in_text and re.search(rb" [^\n]*[^\t-\r -~]", rest[:400]):
         return _binary_rows(source, int(header[1]), int(header[2]))
     return _text_rows(source)
 

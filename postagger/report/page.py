@@ -23,11 +23,9 @@ def write_comparison(result: Comparison, path: PathLike, command: str = "") -> N
     outcomes = {each.name: each.outcomes[0] for each in result.entrants}
     manifests = {each.name: each.manifest for each in result.entrants}
     charts = Charts(list(outcomes))
+    sizes = "{words:,} words, {sentences:,} sentences, SHA-256 {digest}"
     facts = {
-        f"{part.capitalize()} set": "{words:,} words, {sentences:,} sentences, SHA-256 {digest}".format(
-            **result.data[part]
-        )
-        for part in ("train", "dev", "test")
+        f"{p.capitalize()} set": sizes.format(**result.data[p]) for p in ("train", "dev", "test")
     }
     _write(
         "comparison.html",

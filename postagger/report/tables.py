@@ -50,7 +50,7 @@ def comparison_table(result: Comparison) -> Table:
         "Macro F1": lambda m: percent(m["macro_f1"]),
         "Train s": lambda m: "–" if m["train_seconds"] is None else f"{m['train_seconds']:.1f}",
         "Words/s": lambda m: f"{float(format(m['words_per_second'], '.3g')):,.0f}",
-        "MB": lambda m: f"{m['size_bytes'] / 1e6:.1f}",
+        "MB": lambda m: f"{m['size_bytes'] / 1e6:.2f}",
     }
     if result.data["seeds"] == 1:
         del cells["Seed SD"]

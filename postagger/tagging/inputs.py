@@ -10,6 +10,7 @@ from postagger.files import LINE_END, Source, read_text
 from postagger.sentence import Sentence, batched
 from postagger.text.layouts import LAYOUTS, Block, cut_blocks
 
+# Named here too, so that tagging raw text does not import the corpus readers.
 _CORPUS_FORMATS = ("conllu", "conllx", "conll2000", "conll2003", "tsv", "csv", "slash", "trees")
 INPUT_FORMATS = (*LAYOUTS, "jsonl", *_CORPUS_FORMATS)
 

@@ -32,7 +32,8 @@ class NeuralScorer:
         words, *spelling = form_inputs(
             forms, self._vocabulary, self._affixes, self._structure["characters"]
         )
-        vectors = self._vectors[words] * self._scales[words][..., None]
+        vectors = self._vectors.take(words, axis=0).astype(np.float32)
+        vectors *= self._scales.take(words)[..., None]
         return self._form(vectors, *(each for each in spelling if each is not None))
 
     def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
@@ -52,7 +53,7 @@ class NeuralScorer:
         schedule = Schedule(lengths, directions)
         table = self._cache.tables[0]  # [forms, directions, gates]
         table = table.reshape(-1, table.shape[2])
-        inputs = (rows[:, None] * directions + np.arange(directions)).ravel()
+        inputs = np.column_stack([rows * directions + side for side in range(directions)]).ravel()
         for layer in self._layers:
             table = run_layer(layer, schedule, table, inputs, size, has_cell)
             inputs = np.arange(len(rows)).repeat(directions)

@@ -41,7 +41,8 @@ def run_layer(
     `rows` gives, for each slot, the row of `table` that holds its input.
     """
     directions, sources = schedule.directions, rows.take(schedule.slots)
-    produced, at = [], 0
+    produced: list[np.ndarray] = []
+    at = 0
     for counts in schedule.groups:
         memory = [np.full((directions, counts[0], size), STATE_ZERO, np.uint8)]
         if has_cell:

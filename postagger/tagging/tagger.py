@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import threading
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from itertools import chain
+from operator import iadd
 from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
@@ -109,7 +111,7 @@ class Tagger:
         """[words, tags] for each column, before calibration."""
         penn = self.model.manifest.penn_quotes
         lists = [_penn_forms(s) for s in sentences] if penn else [s.forms for s in sentences]
-        forms = list(chain.from_iterable(lists))
+        forms: list[str] = reduce(iadd, lists, [])
         if not forms:
             return {c: np.zeros((0, len(tags)), np.float32) for c, tags in self.tagsets.items()}
         lengths = np.fromiter(filter(None, map(len, lists)), np.intp)
@@ -129,26 +131,23 @@ class Tagger:
         for sentence in batch:
             sentence.columns = {}
         for column, scores in self.scores(batch).items():
-            best = scores.argmax(1)
-            tags = self._names[column].take(best).tolist()
+            tags = self._names[column].take(scores.argmax(1)).tolist()
             for sentence, part in zip(batch, cut(tags, lengths), strict=True):
                 sentence.columns[column] = part
             if column == self.columns[0] and (confidence or top_k):
-                self._add_confidence(batch, lengths, scores, best, top_k)
+                self._add_confidence(batch, lengths, scores, top_k)
 
     def _add_confidence(
-        self,
-        batch: list[Sentence],
-        lengths: list[int],
-        scores: np.ndarray,
-        best: np.ndarray,
-        k: int,
+        self, batch: list[Sentence], lengths: list[int], scores: np.ndarray, k: int
     ) -> None:
         column = self.columns[0]
-        odds = scores - np.take_along_axis(scores, best[:, None], 1)
-        odds /= np.float32(self.temperature(column))
-        sureness = (1 / np.einsum("wt->w", np.exp(odds, out=odds)).astype(float)).round(6).tolist()
-        for sentence, part in zip(batch, cut(sureness, lengths), strict=True):
+        # With tags down and words across, numpy's inner loops are long ones.
+        odds = scores.T.copy()
+        odds -= odds.max(0)
+        odds *= np.float32(1 / self.temperature(column))
+        sureness = (1 / reduce(np.add, np.exp(odds, out=odds)).astype(float)).round(6)
+        parts = cut(array("d", sureness.tobytes()), lengths)
+        for sentence, part in zip(batch, parts, strict=True):
             sentence.confidence = part
         if k > 0:
             ranks = np.argsort(-scores, axis=1, kind="stable")[:, :k]

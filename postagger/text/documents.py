@@ -1,5 +1,6 @@
 """Many short texts handled as one long one, which is much faster."""
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -23,7 +24,7 @@ def part_documents(sentences: Iterable[Sentence], origins: list[int]) -> list[li
             number = bisect_right(origins, sentence.offset) - 1
             origin = origins[number]
             sentence.offset -= origin
-            sentence.starts = [start - origin for start in sentence.starts]
-            sentence.ends = [end - origin for end in sentence.ends]
+            sentence.starts = array("q", [start - origin for start in sentence.starts])
+            sentence.ends = array("q", [end - origin for end in sentence.ends])
             documents[number].append(sentence)
     return documents

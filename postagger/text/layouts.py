@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -132,7 +133,9 @@ def _sentences(
     opening = set(paragraph_starts.tolist()) if in_paragraphs else set()
     spaced = np.append(starts[firsts[1:]] > ends[lasts[:-1]], True).tolist()
     text, offset = block.text, block.offset
-    all_starts, all_ends = (starts + offset).tolist(), (ends + offset).tolist()
+    all_starts, all_ends = (
+        array("q", (each + offset).astype(np.int64).tobytes()) for each in (starts, ends)
+    )
     sentences = []
     for first, stop, space in zip(firsts.tolist(), edges[1:].tolist(), spaced, strict=True):
         start, end = all_starts[first], all_ends[stop - 1]

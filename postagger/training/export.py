@@ -12,6 +12,10 @@ from postagger.training.graph import BYTE, FLOAT, INDEX, GraphBuilder, Weights, 
 from postagger.training.parts import ScorerParts
 from postagger.training.tagger_network import TaggerNetwork
 
+# A form's share of the gates is cached in bytes, which keeps the cache in the processor's own.
+# They reach 10.6 each way, by when a gate is long since saturated.
+_GATE_STEP = 1 / 12
+
 
 def numpy_weights(module: torch.nn.Module) -> Weights:
     return {name: value.cpu().numpy() for name, value in module.state_dict().items()}
@@ -90,7 +94,7 @@ def _form_graph(weights: Weights, network: TaggerNetwork, settings: Settings) ->
     for number in range(settings.form_layers):
         form = graph.dense(form, f"embedder.layers.{number}", settings.activation)
 
-    projected = form
+    projected: tuple[str, int] = form, FLOAT
     if isinstance(encoder := network.encoder, RecurrentEncoder):
         sides = []
         for name in _sides(encoder, 0):
@@ -98,8 +102,8 @@ def _form_graph(weights: Weights, network: TaggerNetwork, settings: Settings) ->
             if encoder.cell != "gru":
                 bias = graph.op("Add", bias, graph.weight(f"{name}.bias_hh_l0"))
             sides.append(graph.linear(form, f"{name}.weight_ih_l0", bias))
-        projected = graph.stack(sides, [1])
-    outputs: list[tuple[str, int]] = [(projected, FLOAT)]
+        projected = graph.to_bytes(graph.stack(sides, [1]), _GATE_STEP), BYTE
+    outputs = [projected]
     if network.reviewer is not None:
         outputs.append((graph.to_bytes(graph.op("Tanh", graph.layer(form, "reviewer.view"))), BYTE))
     return graph.finish(*outputs)
@@ -123,9 +127,9 @@ def _sides(encoder: RecurrentEncoder, layer: int) -> list[str]:
 def _step_graph(weights: Weights, encoder: RecurrentEncoder, layer: int) -> bytes:
     """One step of all directions at once. States and cells are [directions, sentences, size]."""
     graph, sides = GraphBuilder(weights), _sides(encoder, layer)
-    given = graph.op(
-        "Gather", graph.input(BYTE if layer else FLOAT, None, None), graph.input(INDEX, None, None)
-    )
+    given = graph.op("Gather", graph.input(BYTE, None, None), graph.input(INDEX, None, None))
+    if not layer:
+        given = graph.from_bytes(given, _GATE_STEP)
     state = graph.input(BYTE, None, None, encoder.size)
 
     def project(value: str, *parts: str, with_bias: bool = True) -> str:

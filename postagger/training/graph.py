@@ -85,7 +85,7 @@ class GraphBuilder:
             scales.append(self.constant(scale, name=f"{names[0]}.scale"))
         if len(stack) > 1:
             wholes, scales = [self.stack(wholes, [0])], [self.stack(scales, [0, 1])]
-        step, zero = self._state_scale()
+        step, zero = self._byte_scale(STATE_SCALE)
         inputs = value, wholes[0], step, scales[0], zero, *(["", bias] if bias else [])
         return self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
 
@@ -110,14 +110,14 @@ class GraphBuilder:
             return self.op("Mul", value, self.op("Sigmoid", value))
         return self.op(_ACTIVATIONS[activation], value)
 
-    def to_bytes(self, state: str) -> str:
-        return self.op("QuantizeLinear", state, *self._state_scale())
+    def to_bytes(self, value: str, step: float = STATE_SCALE) -> str:
+        return self.op("QuantizeLinear", value, *self._byte_scale(step))
 
-    def from_bytes(self, state: str) -> str:
-        return self.op("DequantizeLinear", state, *self._state_scale())
+    def from_bytes(self, value: str, step: float = STATE_SCALE) -> str:
+        return self.op("DequantizeLinear", value, *self._byte_scale(step))
 
-    def _state_scale(self) -> tuple[str, str]:
-        return self.constant(STATE_SCALE, np.float32), self.constant(STATE_ZERO, np.uint8)
+    def _byte_scale(self, step: float) -> tuple[str, str]:
+        return self.constant(step, np.float32), self.constant(STATE_ZERO, np.uint8)
 
     def finish(self, *outputs: tuple[str, int]) -> bytes:
         described = [helper.make_tensor_value_info(name, kind, None) for name, kind in outputs]

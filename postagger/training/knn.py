@@ -71,6 +71,6 @@ def _index(column: str, located: np.ndarray, labels: np.ndarray, seed: int) -> M
         "points": located[order].astype(np.int8),
         "labels": labels[order].astype(np.int16),
         "cells": cells[order].astype(np.int32),
-        "centres": np.rint(clustering.centroids).astype(np.int8),
+        "centres": np.rint(np.asarray(clustering.centroids)).astype(np.int8),
     }
     return pack(**{f"{name}-{column}": array for name, array in arrays.items()})

@@ -22,6 +22,8 @@ History = list[dict[str, Any]]
 
 _LEARNING_RATES = {"sgd": 1.0, "momentum": 0.2, "adagrad": 0.05, "adam": 5e-3, "adamw": 5e-3}
 _WARM_UP = 0.04
+# FEATS has many tags, and would otherwise take a small network's room from the parts of speech.
+_COLUMN_WEIGHTS = {"feats": 0.4}
 _DECAYS: dict[str, Callable[[float], float]] = {
     "linear": lambda done: 1 - done,
     "cosine": lambda done: (1 + math.cos(math.pi * done)) / 2,
@@ -139,8 +141,9 @@ class Trainer:
         weights = self.network.tensor(np.concatenate([each.weights for each in batch])).float()
         losses = [
             -(scores.log_softmax(1).gather(1, tags[:, index]) * weights[:, index]).sum()
+            * _COLUMN_WEIGHTS.get(column, 1.0)
             for stage in self.network([example.forms for example in batch])
-            for index, scores in enumerate(stage.values())
+            for index, (column, scores) in enumerate(stage.items())
         ]
         return torch.stack(losses).mean() / len(tags)
 

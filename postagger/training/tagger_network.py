@@ -75,5 +75,5 @@ class TaggerNetwork(Network):
         """A digest of the words and of the vectors that stay fixed while training."""
         state = hashlib.sha256("\n".join(self.embedder.vocabulary.words).encode())
         if (vectors := self.embedder.words.vectors) is not None:
-            state.update(vectors.numpy())
+            state.update(vectors.numpy().data)
         return state.hexdigest()

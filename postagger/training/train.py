@@ -67,13 +67,17 @@ def train(
     if output is not None:
         used = [each for each in (from_model, teacher) if isinstance(each, str | Path)]
         check_model_output(output, list(map(model_path, used)))
-        checkpoint = Path(f"{output}.checkpoint")
-    if resume and not (checkpoint and checkpoint.exists() and is_neural(kind)):
+        checkpoint = Path(f"{output}.checkpoint") if is_neural(kind) else None
+    if resume and not (checkpoint and checkpoint.exists()):
         raise PostaggerError(
             f"There is no checkpoint of {output} to resume. Train again without --resume."
         )
 
+    if not resume and checkpoint is not None and checkpoint.exists():
+        log.warning("Starting afresh. To go on from %s, stop now and add --resume.", checkpoint)
+
     split = read_split(corpora, options, dev)
+    whole = split.train  # the segmenter needs no dev set, so it learns from what is held out too
     if not split.dev:
         split.train, split.dev = hold_out(split.train, chosen.holdout, chosen.seed, "dev")
     tagsets = choose_tagsets(split.train, columns, base)
@@ -88,11 +92,12 @@ def train(
         "Training %s for %s on %s words in %s sentences.",
         *(kind, ", ".join(tagsets), f"{count_words(job.train):,}", f"{len(job.train):,}"),
     )
-    model = fit_model(job, segmenter_members(job.train, base))
-    if output is not None and checkpoint is not None:
+    model = fit_model(job, segmenter_members(whole, base))
+    if output is not None:
         model.save(output)
-        checkpoint.unlink(missing_ok=True)
         log.info("Saved %s (%.1f MB).", output, Path(output).stat().st_size / 1e6)
+    if checkpoint is not None:
+        checkpoint.unlink(missing_ok=True)
     if model.manifest.dev:
         scores = (f"{column} {score:.2%}" for column, score in model.manifest.dev.items())
         log.info("Dev accuracy: %s", ", ".join(scores))
