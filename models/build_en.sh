@@ -23,5 +23,8 @@ texts=()
 for name in masc.tokens reviews news questions.tokens examples; do
   texts+=(--unlabelled "$data/text/$name.txt.gz")
 done
-train "$here/../postagger/tagging/en.tagger" --kind bilstm --embeddings "$work/vectors.bin" \
+[ -e "$work/student.tagger" ] || train "$work/student.tagger" --embeddings "$work/vectors.bin" \
   --teacher "$work/teacher.tagger" -i paragraphs "${texts[@]}"
+
+postagger train "$data/ud/en_ewt" --from "$work/student.tagger" --columns upos,xpos,feats \
+  --config "$here/en-final.toml" -o "$here/../postagger/tagging/en.tagger"

@@ -96,13 +96,25 @@ def plain_suffix(path: PathLike) -> str:
     return Path(re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(path).lower())).suffix
 
 
-def read_text(source: Source, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield decoded text in pieces, each as soon as it arrives."""
+def read_text(source: Source, encoding: str | None = None) -> Iterator[str]:
+    """Yield decoded text in pieces, each as soon as it arrives.
+
+    With no `encoding` the file is one that `--encoding` does not apply to, and must be Unicode.
+    """
     import webencodings
 
+    def wrong_encoding(likely: str) -> PostaggerError:
+        way_out = (
+            f"Name its encoding, as in --encoding {likely}." if encoding else "Save it as UTF-8."
+        )
+        return error_at(
+            source.name, line, f"this is not {(decoder.encoding or codec).name} text. {way_out}"
+        )
+
+    name = encoding or "utf-8"
     try:
-        "".encode(encoding)  # also refuses codecs that are not for text, such as base64
-        codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        "".encode(name)  # also refuses codecs that are not for text, such as base64
+        codec = webencodings.Encoding(name, codecs.lookup(name))
     except LookupError:
         raise UsageError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
     decoder = webencodings.IncrementalDecoder(codec, errors="strict")
@@ -117,9 +129,9 @@ def read_text(source: Source, encoding: str = "utf-8") -> Iterator[str]:
             except UnicodeError as error:
                 if isinstance(error, UnicodeDecodeError):
                     line += error.object.count(b"\n", 0, error.start)
-                raise _wrong_encoding(source, line, decoder.encoding or codec, "cp1252") from None
+                raise wrong_encoding("cp1252") from None
             if at_start and _WIDE_WITHOUT_BOM.match(text):
-                raise _wrong_encoding(source, line, codec, "utf-16-le")
+                raise wrong_encoding("utf-16-le")
             if text:
                 yield text
             if not data:
@@ -133,15 +145,7 @@ def _refuse_binary(source: Source, head: bytes) -> None:
             raise PostaggerError(f"{source.name} is {what}, not text. Give a plain text file.")
 
 
-def _wrong_encoding(source: Source, line: int, codec: codecs.CodecInfo, hint: str) -> Exception:
-    return error_at(
-        source.name,
-        line,
-        f"this is not {codec.name} text. Name the file's encoding, as in --encoding {hint}.",
-    )
-
-
-def read_lines(source: Source, encoding: str = "utf-8") -> Generator[str, None, None]:
+def read_lines(source: Source, encoding: str | None = None) -> Generator[str, None, None]:
     """Yield lines without their ends. Only CR and LF end a line, and a BOM may begin any."""
     rest = ""
     for text in read_text(source, encoding):

@@ -1,5 +1,6 @@
 """Sharing work among processes, with results in order and memory bounded."""
 
+import gc
 import queue
 import signal
 import threading
@@ -18,6 +19,11 @@ Result = TypeVar("Result")
 
 _SECONDS_ALONE = 0.4
 _work: Callable[[Any], Any]
+
+
+def collect_seldom() -> None:
+    """For our own processes. Sentences come in great numbers, and hold no cycles."""
+    gc.set_threshold(100_000, 20, 50)
 
 
 def usable_cores(requested: int | None = None) -> int:
@@ -102,6 +108,7 @@ def _map_in_pool(
 def _adopt(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
 
 

@@ -105,7 +105,7 @@ KINDS = tuple(KIND_DEFAULTS)
 # What a saved network's weights depend on.
 SHAPE_SETTINGS = (
     *("word_size", "affix_size", "char_filters", "form_size", "form_layers"),
-    *("hidden_size", "layers", "window", "review_size", "review_below", "activation"),
+    *("hidden_size", "layers", "window", "review_size", "activation"),
 )
 
 

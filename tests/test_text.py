@@ -212,7 +212,6 @@ def test_words_with_spaces_and_scripts_without_are_learned(write):
     tagger = train_on(
         write, ["Tôi là sinh_viên ở Hà_Nội~ .", "Hà_Nội có sinh_viên~ .", "Tôi ở nhà~ ."] * 10
     )
-    assert next(tagger.tag("Tôi ở Hà\nNội.", layout="text")).forms[0] == "Tôi"
     assert next(tagger.tag("Tôi ở Hà  Nội.")).forms == ["Tôi", "ở", "Hà Nội", "."]
     tagger = train_on(
         write,

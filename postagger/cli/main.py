@@ -1,6 +1,5 @@
 """The `postagger` command, and how its errors and notices reach the user."""
 
-import gc
 import logging
 import os
 import signal
@@ -14,6 +13,7 @@ from postagger import __version__
 from postagger.console import log
 from postagger.errors import PostaggerError, UsageError
 from postagger.forms import printable
+from postagger.parallel import collect_seldom
 
 COMMANDS = ("tag", "train", "evaluate", "compare", "info", "corpus", "embed")
 
@@ -67,7 +67,7 @@ class _Notices(logging.Handler):
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here gains from its threads
-    gc.set_threshold(100_000, 20, 50)  # sentences come in great numbers, and hold no cycles
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     log.addHandler(_Notices())

@@ -96,15 +96,13 @@ def _corpus_files(files: dict[str, Source], options: ReadOptions) -> list[str]:
         return list(files)  # reading them tells the user what is wrong
     main = counts.most_common(1)[0][0]
     suffixes = {files[key].suffix for key in files if formats[key] == main}
-    return [
-        key
-        for key, file in files.items()
-        if formats[key] == main
-        or file.suffix in _CORPUS_SUFFIXES
-        or (file.suffix in suffixes and (formats[key] or _part(key) != UNSPLIT))
-        or (formats[key] and _part(key) != UNSPLIT)
-        or (file.suffix in suffixes and formats[key] == "")
-    ]
+
+    def belongs(key: str, suffix: str) -> bool:
+        """The signs: it is not plain text, it has the usual suffix, and it names a part."""
+        signs = (formats[key] is not None) + (suffix in suffixes) + (_part(key) != UNSPLIT)
+        return formats[key] == main or suffix in _CORPUS_SUFFIXES or signs >= 2
+
+    return [key for key, file in files.items() if belongs(key, file.suffix)]
 
 
 def format_of(file: Source, options: ReadOptions) -> str | None:

@@ -89,12 +89,7 @@ def print_model(model: ModelFile) -> None:
     _say(
         f"{model.name}: {manifest.kind}, format {manifest.format}, by postagger {manifest.version}"
     )
-    _say(f"Trained on {data['words']:,} words in {data['sentences']:,} sentences.")
-    if "model_labelled_words" in data:
-        _say(f"It also learned from {data['model_labelled_words']:,} model-labelled words.")
-    if "vector_coverage" in data:
-        _say(f"Pretrained vectors covered {data['vector_coverage']:.1%} of the corpus.")
-    _say(f"Data digest: {data['digest']}")
+    _print_training_data(data, "Trained on")
     _say(f"Licence: {manifest.licence or 'not stated'}")
     for column, tags in manifest.tags.items():
         score = f", dev accuracy {manifest.dev[column]:.2%}" if column in manifest.dev else ""
@@ -111,6 +106,17 @@ def print_model(model: ModelFile) -> None:
             for e in manifest.history
         ]
         _show(Table(["Epoch", "Loss", "Dev", "Gradient norm"], rows, labels=0))
+
+
+def _print_training_data(data: dict[str, Any], lead: str) -> None:
+    _say(f"{lead} {data['words']:,} words in {data['sentences']:,} sentences.")
+    if "model_labelled_words" in data:
+        _say(f"  With them: {data['model_labelled_words']:,} model-labelled words")
+    if "vector_coverage" in data:
+        _say(f"  Coverage by pretrained vectors: {data['vector_coverage']:.1%}")
+    _say(f"  Digest: {data['digest']}")
+    if "fine_tuned_from" in data:
+        _print_training_data(data["fine_tuned_from"], "Before that, on")
 
 
 def print_statistics(counts: dict[str, Any]) -> None:

@@ -14,9 +14,7 @@ Entries = dict[str, set[str]]
 LexiconSource = PathLike | Mapping[str, Iterable[str]]
 
 
-def read_lexicon(
-    source: LexiconSource, tagsets: Mapping[str, list[str]], encoding: str = "utf-8"
-) -> Entries:
+def read_lexicon(source: LexiconSource, tagsets: Mapping[str, list[str]]) -> Entries:
     known = {tag for tags in tagsets.values() for tag in tags}
     if isinstance(source, Mapping):
         items: Iterable[tuple[str, str, list[str]]] = (
@@ -24,7 +22,7 @@ def read_lexicon(
             for word, tags in source.items()
         )
     else:
-        items = _lines(Source.of(source), known, encoding)
+        items = _lines(Source.of(source), known)
     entries: Entries = {}
     for place, word, tags in items:
         if not tags:
@@ -39,8 +37,8 @@ def read_lexicon(
     return entries
 
 
-def _lines(source: Source, known: set[str], encoding: str) -> Iterator[tuple[str, str, list[str]]]:
-    for number, line in enumerate(read_lines(source, encoding), 1):
+def _lines(source: Source, known: set[str]) -> Iterator[tuple[str, str, list[str]]]:
+    for number, line in enumerate(read_lines(source), 1):
         line = line.strip(" \t")
         separator = "\t" if "\t" in line else " " if " " in line else "(?<=.)[,;]"
         word, *rest = re.split(separator, line, maxsplit=1)

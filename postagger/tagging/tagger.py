@@ -21,13 +21,13 @@ from postagger.tagging.modelfile import ModelFile, damaged, open_model
 from postagger.tagging.scorers import load_scorer, probabilities
 from postagger.text.documents import join_documents, part_documents
 from postagger.text.layouts import Block, check_layout, cut_blocks, split_block
+from postagger.text.quotes import penn_forms
 
 if TYPE_CHECKING:
     from postagger.text.segmenter import Segmenter
 
 _BATCH_WORDS = 40_000
 _BATCH_SCORES = 4_000_000
-_PENN_QUOTES = {"“": "``", "„": "``", "”": "''", "‘": "`"}
 
 
 class Tagger:
@@ -110,7 +110,7 @@ class Tagger:
     def scores(self, sentences: Sequence[Sentence]) -> dict[str, np.ndarray]:
         """[words, tags] for each column, before calibration."""
         penn = self.model.manifest.penn_quotes
-        lists = [_penn_forms(s) for s in sentences] if penn else [s.forms for s in sentences]
+        lists = [penn_forms(s) for s in sentences] if penn else [s.forms for s in sentences]
         forms: list[str] = reduce(iadd, lists, [])
         if not forms:
             return {c: np.zeros((0, len(tags)), np.float32) for c, tags in self.tagsets.items()}
@@ -207,19 +207,3 @@ def _as_sentence(words: Sequence[str]) -> Sentence:
     if isinstance(words, str):
         raise TypeError("tag_words takes lists of words, as in [['A', 'cat']]. For text, use tag.")
     return Sentence(words.forms if isinstance(words, Sentence) else list(words))
-
-
-def _penn_forms(sentence: Sentence) -> list[str]:
-    """Write quotes as a Penn corpus does: by the spaces around them if known, else in turn."""
-    forms, inside = [_PENN_QUOTES.get(form, form) for form in sentence.forms], False
-    if '"' in forms:
-        starts, ends = sentence.starts, sentence.ends
-        for index, form in enumerate(forms):
-            if form == '"':
-                last = index + 1 == len(forms)
-                if starts is not None and ends is not None and index and not last:
-                    before, after = starts[index] > ends[index - 1], starts[index + 1] > ends[index]
-                    inside = after if before != after else inside
-                forms[index] = "''" if inside or (last and index) else "``"
-            inside = forms[index] == "``" or (inside and forms[index] != "''")
-    return forms

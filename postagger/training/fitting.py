@@ -73,6 +73,7 @@ def fit_model(job: Job, segmenter: Members) -> ModelFile:
             "digest": digest(job.train),
             "sentences": len(job.train),
             "words": count_words(job.train),
+            **({"fine_tuned_from": job.base.manifest.data} if job.base else {}),
             **parts.data,
         },
         history=parts.history,

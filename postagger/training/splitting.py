@@ -33,6 +33,8 @@ _TEMPLATES = [
     *("left_runs", "right_runs", "left_runs right_run", "left_run right_runs"),
     *("class-1:1 left_length right_length", "class-1:1 known rule", "known right"),
     *("word_before word_after word_across", "word_before text0:1", "word_after text-1:0"),
+    *("word_before word_after", "word_before text-1:0", "word_after text0:1"),
+    *("text-2:-1 word_before", "text1:2 word_after"),
     *("word_across class-1:1", "word_before class-1:1", "word_after class-1:1"),
 ]
 # A second reading is learned for a chunk that has it this often.

@@ -121,7 +121,8 @@ def _settings(
             "It takes the recurrent kinds, mlp and cnn."
         )
     shape = {name: base.manifest.settings[name] for name in SHAPE_SETTINGS}
-    inherited = shape | _FINE_TUNING | {"licence": base.manifest.licence}
+    kept = {name: base.manifest.settings[name] for name in ("licence", "review_below")}
+    inherited = shape | kept | _FINE_TUNING
     chosen = resolve_settings(kind, config, overrides, inherited)
     changed = [name for name in shape if getattr(chosen, name) != shape[name]]
     changed += ["kind"] * (kind != base.manifest.kind) + ["embeddings"] * bool(chosen.embeddings)
