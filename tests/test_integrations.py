@@ -61,6 +61,7 @@ def cluster():
         Path(folder, "ray_bootstrap_config.yaml").write_text("{}")
         patch.setenv("HOME", folder)
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_worker_niceness", "0")  # or a busy machine starves them
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
         assert "ray" not in sys.modules  # it reads these settings on import
         import ray
