@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 
 import postagger
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
+
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "data" / "sample.conllu"
 PUBLIC_DATA = ROOT.parent / "shared" / "data"

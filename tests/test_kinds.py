@@ -60,8 +60,10 @@ def test_exported_scores_match_the_torch_network(kind, settings, sample):
     counts = Counter(form for each in sample[:20] for form in each.forms)
     vectors = np.random.default_rng(0).normal(size=(len(counts), 10)).astype(np.float32)
     network = TaggerNetwork(kind, chosen, TAGSETS, WordTable(list(counts), counts, vectors))
-    for weights in network.parameters():
-        torch.nn.init.normal_(weights, std=0.3)
+    for name, weights in network.named_parameters():
+        # Larger recurrent weights make a random network chaotic, which magnifies any rounding.
+        torch.nn.init.normal_(weights, std=0.15 if "weight_hh" in name else 0.3)
+    torch.nn.init.zeros_(network.embedder.affixes.weight[-1])  # the unknown affix is never trained
     assert_export_matches(network, export_network(network, chosen), sample[:40])
 
 
@@ -119,9 +121,14 @@ def test_one_or_two_tags_are_enough(kind, tags):
     assert next(tagger.tag_words([["cats", "run"]])).tags() == tags
 
 
-def test_unseen_words_are_tagged_from_their_spelling(model_of):
-    tagger = postagger.load(model_of("bilstm"))
-    assert next(tagger.tag_words([["She", "glorped", "the", "wugs", "."]])).tags("xpos")[1:4:2] == [
-        "VBD",
-        "NNS",
+def test_unseen_words_are_tagged_from_their_spelling():
+    stems = [a + b + c for a in "bdfgk" for b in "aiou" for c in "lmnpr"]
+    endings = {"ed": "VERB", "ly": "ADV", "ness": "NOUN"}
+    corpus = [
+        postagger.Sentence([stem + ending], {"upos": [tag]})
+        for stem in stems
+        for ending, tag in endings.items()
     ]
+    tagger = postagger.train(corpus, threads=1, **TINY)
+    tagged = tagger.tag_words([f"wug{ending}"] for ending in endings)
+    assert [each.tags()[0] for each in tagged] == list(endings.values())

@@ -115,7 +115,7 @@ class Outcome:
 
     @cached_property
     def right(self) -> np.ndarray:
-        return np.asarray(self.gold == self.predicted) & self.labelled  # type: ignore[no-any-return]
+        return np.asarray(self.gold == self.predicted) & self.labelled
 
     def by_sentence(self, values: np.ndarray) -> np.ndarray:
         owners = np.arange(len(self.lengths)).repeat(self.lengths)

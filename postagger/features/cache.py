@@ -6,8 +6,8 @@ from itertools import count, islice
 
 import numpy as np
 
-_MOST_BYTES = 96 << 20
-_MOST_STRINGS = 150_000
+_MOST_BYTES = 64 << 20
+_MOST_STRINGS = 80_000
 _MOST_CHARACTERS = 1_500_000
 _ENCODED_AT_ONCE = 1024
 

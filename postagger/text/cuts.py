@@ -88,7 +88,7 @@ class Gaps:
             found = self._known(start, stop) & ~cuts[at - 1] & ~cuts[at]
             cuts[gaps[found]] = True
         cuts[at[self._known(starts[at], at + 1) & ~cuts[at] & ~cuts[at - 1]] + 1] = True
-        return cuts  # type: ignore[no-any-return]
+        return cuts
 
     @cached_property
     def questions(self) -> Questions:

@@ -148,7 +148,7 @@ class Embedder(nn.Module):
         encoded = self.dropout(torch.cat(parts, 1))
         for layer in self.layers:
             encoded = layer(encoded)
-        return encoded  # type: ignore[no-any-return]
+        return encoded
 
 
 def _hide_chances(counts: Tensor, settings: Settings) -> Tensor:

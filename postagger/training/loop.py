@@ -127,7 +127,7 @@ class Trainer:
     def _update(self, batch: Sequence[Example]) -> tuple[float, float]:
         loss = self._loss(batch)
         self.optimizer.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         limit = self.settings.clip or math.inf
         norm = float(torch.nn.utils.clip_grad_norm_(self.network.parameters(), limit, foreach=True))
         if not math.isfinite(norm):

@@ -75,7 +75,7 @@ def _inside_words(sentences: Sequence[Sentence], pieces: Pieces, length: int) ->
         for word in sentence:
             if len(word.form.split()) > 1:
                 inside[word.start : word.end] = True
-    return inside[pieces.ends] & (np.roll(pieces.starts, -1) > pieces.ends)  # type: ignore[no-any-return]
+    return inside[pieces.ends] & (np.roll(pieces.starts, -1) > pieces.ends)
 
 
 def _fit_joiner(
