@@ -1,5 +1,6 @@
 """Part-of-speech tagging: train, compare and run taggers on a CPU."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,9 @@ __all__ = [
     "read_corpus",
     "train",
 ]
+
+# Unless this is set before its import, ONNX Runtime records its use and reports it to its maker.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Loaded on first use, so that tagging never pays for importing the training libraries.
 _HOMES = {

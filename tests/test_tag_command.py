@@ -1,3 +1,4 @@
+import gc
 import gzip
 import json
 import os
@@ -198,23 +199,32 @@ def test_a_terminal_gets_colour_doubt_marks_and_no_control_codes(write, model_of
     ("arguments", "banned"),
     [
         (["tag", "--text", "Hi."], {"torch", "sklearn", "gensim", "nltk", "scipy", "onnx"}),
-        (["--help"], {"numpy", "onnxruntime"}),
+        (["--help"], {"numpy", "onnxruntime", "rich"}),
     ],
 )
 def test_nothing_heavy_is_imported(arguments, banned):
     log = run(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "typer" in imported and not imported & banned
+    assert "click" in imported and not imported & banned
+
+
+def test_tagging_leaves_no_telemetry_in_the_home_folder(tmp_path):
+    kept = {
+        name: value for name, value in os.environ.items() if not name.startswith(("ORT", "XDG"))
+    }
+    run("tag", "--text", "Hi.", env=kept | {"HOME": str(tmp_path)})
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_version_and_completion():
     assert run("--version").stdout == f"postagger {postagger.__version__}\n"
     asked = {
-        "_POSTAGGER_COMPLETE": "complete_bash",
+        "_POSTAGGER_COMPLETE": "bash_complete",
         "COMP_WORDS": "postagger ev",
         "COMP_CWORD": "1",
     }
-    assert run(env=os.environ | asked).stdout.split() == ["evaluate"]
+    assert run(env=os.environ | asked).stdout.split() == ["plain,evaluate"]
+    assert "_POSTAGGER_COMPLETE" in run("--show-completion", "zsh").stdout
 
 
 def test_threads_share_a_tagger(en):
@@ -229,6 +239,18 @@ def test_a_column_is_the_same_whatever_others_are_loaded(en):
     for column in en.columns:
         alone = postagger.load(columns=[column]).tag(PROSE)
         assert [each.tags() for each in alone] == [each.tags(column) for each in together]
+
+
+def test_tagging_leaves_nothing_for_the_cycle_collector(en):
+    """The command collects seldom, so a cycle among arrays would make memory grow."""
+    list(en.tag("Warm up."))
+    gc.collect()
+    gc.disable()
+    try:
+        list(en.tag("Zorblax isn't flimming, www.example.com says."))
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_the_wrong_kind_of_argument_is_explained(en):

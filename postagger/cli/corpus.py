@@ -1,27 +1,24 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
+import postagger
 from postagger.cli import options
+from postagger.cli.options import option, path
 
-corpus = typer.Typer(help="Describe, convert, split and check corpora.", no_args_is_help=True)
+corpus = options.Group("corpus", help="Describe, convert, split and check corpora.")
 
-Format = Annotated[
-    str | None,
-    typer.Option("--format", "-f", help="conllu, tsv, slash or jsonl.", show_default="conllu"),
-]
+output_format = option(
+    "--format", "-f", "output_format", help="conllu (the default), tsv, slash or jsonl."
+)
 
 
-@corpus.command()
-def stats(
-    source: options.CorpusArgument,
-    as_json: options.Json = False,
-    corpus_format: options.CorpusFormat = None,
-    encoding: options.Encoding = "utf-8",
-    fields: options.Fields = None,
-    tag_map: options.TagMap = None,
-) -> None:
+@corpus.command(epilog=options.CORPUS_HELP)
+@options.corpus
+@options.as_json
+@options.reading
+def stats(corpus: str, as_json: bool, **reading: Any) -> None:
     """Count sentences, words and tags.
 
     \b
@@ -33,22 +30,22 @@ def stats(
     from postagger.corpus.statistics import describe_corpus
     from postagger.report import terminal
 
-    counts = describe_corpus(
-        read_parts(source, ReadOptions(corpus_format, encoding, fields, tag_map))
-    )
+    counts = describe_corpus(read_parts(corpus, ReadOptions(**reading)))
     (terminal.print_json if as_json else terminal.print_statistics)(counts)
 
 
-@corpus.command()
+@corpus.command(epilog=options.CORPUS_HELP)
+@options.corpus
+@path("--output", "-o", help="The new file. Standard output, if left out.")
+@output_format
+@options.comma_list("--columns", help="Columns to write, such as xpos.")
+@options.reading
 def convert(
-    source: options.CorpusArgument,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="The new file.")] = None,
-    format: Format = None,
-    columns: Annotated[str | None, typer.Option(help="Columns to write, such as xpos.")] = None,
-    corpus_format: options.CorpusFormat = None,
-    encoding: options.Encoding = "utf-8",
-    fields: options.Fields = None,
-    tag_map: options.TagMap = None,
+    corpus: str,
+    output: str | None,
+    output_format: str | None,
+    columns: list[str] | None,
+    **reading: Any,
 ) -> None:
     """Write a corpus in another format.
 
@@ -59,22 +56,25 @@ def convert(
     from postagger.corpus import converting
     from postagger.corpus.formats import ReadOptions
 
-    reading = ReadOptions(corpus_format, encoding, fields, tag_map)
-    converting.convert(source, output, format, options.comma_list(columns), reading)
+    converting.convert(corpus, output, output_format, columns, ReadOptions(**reading))
 
 
-@corpus.command()
+@corpus.command(epilog=options.CORPUS_HELP)
+@options.corpus
+@path("--output", "-o", metavar="FOLDER", required=True, help="A folder for the three files.")
+@option("--dev", default=0.1, show_default=True, help="Share of sentences for the dev set.")
+@option("--test", default=0.1, show_default=True, help="Share of sentences for the test set.")
+@option("--seed", default=1, show_default=True, help="Seed of the choice.")
+@output_format
+@options.reading
 def split(
-    source: options.CorpusArgument,
-    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the three files.")],
-    dev: Annotated[float, typer.Option(help="Share of sentences for the dev set.")] = 0.1,
-    test: Annotated[float, typer.Option(help="Share of sentences for the test set.")] = 0.1,
-    seed: Annotated[int, typer.Option(help="Seed of the choice.")] = 1,
-    format: Format = None,
-    corpus_format: options.CorpusFormat = None,
-    encoding: options.Encoding = "utf-8",
-    fields: options.Fields = None,
-    tag_map: options.TagMap = None,
+    corpus: str,
+    output: str,
+    dev: float,
+    test: float,
+    seed: int,
+    output_format: str | None,
+    **reading: Any,
 ) -> None:
     """Cut a corpus into train, dev and test files.
 
@@ -85,46 +85,32 @@ def split(
     from postagger.corpus.converting import split_corpus
     from postagger.corpus.formats import ReadOptions
 
-    reading = ReadOptions(corpus_format, encoding, fields, tag_map)
-    split_corpus(source, output, {"dev": dev, "test": test}, seed, format, reading)
+    shares = {"dev": dev, "test": test}
+    split_corpus(corpus, Path(output), shares, seed, output_format, ReadOptions(**reading))
 
 
-@corpus.command()
-def audit(
-    corpora: options.Corpora,
-    top: Annotated[int, typer.Option(min=0, help="Words to list; 0 for every disputed one.")] = 50,
-    column: options.Column = None,
-    kind: Annotated[str, typer.Option(help="The kind of model that judges.")] = "svm",
-    folds: Annotated[int, typer.Option(min=2, help="Folds of the cross-validation.")] = 5,
-    config: options.Config = None,
-    threads: options.Threads = None,
-    as_json: options.Json = False,
-    corpus_format: options.CorpusFormat = None,
-    encoding: options.Encoding = "utf-8",
-    fields: options.Fields = None,
-    tag_map: options.TagMap = None,
-) -> None:
+@corpus.command(epilog=options.CORPUS_HELP)
+@options.corpora
+@option(
+    "--top", type=options.COUNT, default=50, show_default=True, help="Words to list; 0 for all."
+)
+@options.column
+@option("--kind", default="svm", show_default=True, help="The kind of model that judges.")
+@option("--folds", type=click.IntRange(min=2), default=5, show_default=True, help="Folds to make.")
+@options.config
+@options.threads
+@options.as_json
+@options.reading
+def audit(top: int, as_json: bool, **given: Any) -> None:
     """List the words whose tag in the corpus is most likely wrong.
 
     \b
     Example:
       postagger corpus audit treebank.conllu --top 100
     """
-    import postagger
     from postagger.report import terminal
 
-    suspects = postagger.audit(
-        corpora,
-        column=column,
-        kind=kind,
-        folds=folds,
-        config=config,
-        threads=threads,
-        format=corpus_format,
-        encoding=encoding,
-        fields=fields,
-        tag_map=tag_map,
-    )[: top or None]
+    suspects = postagger.audit(**given)[: top or None]
     if as_json:
         terminal.print_json({"suspects": [suspect._asdict() for suspect in suspects]})
     else:

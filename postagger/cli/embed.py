@@ -1,45 +1,45 @@
-from pathlib import Path
-from typing import Annotated
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
-import typer
+import click
 
 from postagger.cli import options
+from postagger.cli.options import POSITIVE, path
 from postagger.errors import UsageError
 
-embed = typer.Typer(help="Train and explore word vectors.", no_args_is_help=True)
+embed = options.Group("embed", help="Train and explore word vectors.")
 
-Vectors = Annotated[
-    str, typer.Argument(metavar="VECTORS", help="A word2vec, GloVe or fastText file, or a model.")
-]
-Count = Annotated[int, typer.Option("--count", "-n", min=1, help="How many words.")]
-Limit = Annotated[int, typer.Option(min=1, help="Rows of a vector file to search.")]
+_VECTORS_HELP = "VECTORS is a word2vec, GloVe or fastText file, or a model."
+option = partial(options.option, show_default=True)
+vectors = click.argument("vectors", type=options.FILE)
+count = partial(option, "--count", "-n", type=POSITIVE, help="How many words.")
+limit = option("--limit", type=POSITIVE, default=200_000, help="Rows of a vector file to search.")
 
 
-@embed.command()
+@embed.command(epilog="TEXT is raw text or a corpus.")
+@click.argument("inputs", metavar="TEXT...", type=options.FILE, nargs=-1, required=True)
+@path("--output", "-o", required=True, help="Binary if named .bin, else text.")
+@option("--method", default="word2vec", help="word2vec or fasttext.")
+@option("--cbow/--skip-gram", default=False, help="The objective.")
+@option("--size", type=click.IntRange(1, 4096), default=100, help="Width of a vector.")
+@option("--window", type=POSITIVE, default=2, help="Words of context on each side.")
+@option("--min-count", type=POSITIVE, default=2, help="Leave out rarer words.")
+@option("--epochs", type=POSITIVE, default=5, help="Passes over the text.")
+@option("--seed", type=click.IntRange(0, 2**31 - 1), default=1, help="Seed.")
+@option("--threads", type=POSITIVE, default=1, help="Only one thread is repeatable.")
+@option("--input-format", "-i", help="A text layout or corpus format, if not detected.")
+@path("--model", "-m", metavar="MODEL", help="Split raw text as this model does.")
+@options.encoding
+@options.fields
 def train(
-    inputs: Annotated[list[str], typer.Argument(metavar="TEXT...", help="Raw text or corpora.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="Binary if named .bin, else text.")
-    ],
-    method: Annotated[str, typer.Option(help="word2vec or fasttext.")] = "word2vec",
-    cbow: Annotated[bool, typer.Option("--cbow/--skip-gram", help="The objective.")] = False,
-    size: Annotated[int, typer.Option(min=1, max=4096, help="Width of a vector.")] = 100,
-    window: Annotated[int, typer.Option(min=1, help="Words of context on each side.")] = 2,
-    min_count: Annotated[int, typer.Option(min=1, help="Leave out rarer words.")] = 2,
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over the text.")] = 5,
-    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seed.")] = 1,
-    threads: Annotated[int, typer.Option(min=1, help="Only one thread is repeatable.")] = 1,
-    input_format: Annotated[
-        str | None,
-        typer.Option(
-            "--input-format", "-i", help="A text layout or corpus format, if not detected."
-        ),
-    ] = None,
-    model: Annotated[
-        str | None, typer.Option("--model", "-m", help="Split raw text as this model does.")
-    ] = None,
-    encoding: options.Encoding = "utf-8",
-    fields: options.Fields = None,
+    inputs: tuple[str, ...],
+    output: str,
+    input_format: str | None,
+    model: str | None,
+    encoding: str,
+    fields: str | None,
+    **settings: Any,
 ) -> None:
     """Build word2vec or fastText vectors.
 
@@ -50,50 +50,46 @@ def train(
     from postagger.corpus.formats import ReadOptions
     from postagger.embeddings.building import VectorSettings, train_vectors
 
-    settings = VectorSettings(method, cbow, size, window, min_count, epochs, seed, threads)
-    train_vectors(
-        inputs, output, settings, input_format, model, ReadOptions(None, encoding, fields)
-    )
+    reading = ReadOptions(None, encoding, fields)
+    train_vectors(inputs, output, VectorSettings(**settings), input_format, model, reading)
 
 
-@embed.command()
-def neighbors(
-    vectors: Vectors,
-    word: str,
-    count: Count = 10,
-    limit: Limit = 200_000,
-    as_json: options.Json = False,
-) -> None:
+@embed.command(epilog=_VECTORS_HELP)
+@vectors
+@click.argument("word")
+@count(default=10)
+@limit
+@options.as_json
+def neighbors(vectors: str, word: str, **given: Any) -> None:
     """List the words nearest to a word.
 
     \b
     Example:
       postagger embed neighbors en river
     """
-    _print_nearest(vectors, [word], [], count, limit, as_json)
+    _print_nearest(vectors, [word], [], **given)
 
 
-@embed.command()
-def analogy(
-    vectors: Vectors,
-    words: Annotated[list[str], typer.Argument(metavar="A B C", help="Finds A - B + C.")],
-    count: Count = 5,
-    limit: Limit = 200_000,
-    as_json: options.Json = False,
-) -> None:
-    """Solve an analogy.
+@embed.command(epilog=_VECTORS_HELP)
+@vectors
+@click.argument("words", metavar="A B C", nargs=-1, required=True)
+@count(default=5)
+@limit
+@options.as_json
+def analogy(vectors: str, words: Sequence[str], **given: Any) -> None:
+    """Solve an analogy: find A - B + C.
 
     \b
     Examples:
       postagger embed analogy glove.txt king man woman
       postagger embed analogy glove.txt "king - man + woman"
     """
-    terms = words[0].split() if len(words) == 1 else words
+    terms = words[0].split() if len(words) == 1 else list(words)
     if terms[1::2] in (["-", "+"], ["+", "-"]):
         terms = terms[::2] if terms[1] == "-" else terms[:1] + terms[:1:-2]
     if len(terms) != 3:
         raise UsageError("An analogy takes three words, as in: king man woman")
-    _print_nearest(vectors, terms[::2], terms[1:2], count, limit, as_json)
+    _print_nearest(vectors, terms[::2], terms[1:2], **given)
 
 
 def _print_nearest(
@@ -110,28 +106,18 @@ def _print_nearest(
         print("\n".join(f"{printable(word)}\t{cosine:.3f}" for word, cosine in found))
 
 
-@embed.command()
-def plot(
-    vectors: Vectors,
-    output: Annotated[Path, typer.Option("--output", "-o", help="A .png or .svg file.")],
-    words: Annotated[
-        list[str] | None, typer.Argument(help="Words to show. The commonest, if left out.")
-    ] = None,
-    method: Annotated[str, typer.Option(help="pca or tsne.")] = "tsne",
-    count: Count = 150,
-    corpus: Annotated[
-        str | None, typer.Option(help="Colour each word by its usual tag in this corpus.")
-    ] = None,
-    model: Annotated[
-        str | None,
-        typer.Option(
-            "--model", "-m", help="Colour by this model's tags.", show_default="VECTORS, or en"
-        ),
-    ] = None,
-    column: options.Column = None,
-    encoding: options.Encoding = "utf-8",
-) -> None:
-    """Draw words in two dimensions, coloured by tag.
+@embed.command(epilog=_VECTORS_HELP)
+@vectors
+@click.argument("words", nargs=-1)
+@path("--output", "-o", required=True, help="A .png or .svg file.")
+@option("--method", default="tsne", help="pca or tsne.")
+@count(default=150)
+@path("--corpus", metavar="CORPUS", help="Colour each word by its usual tag in this corpus.")
+@path("--model", "-m", metavar="MODEL", help="Colour by its tags.  [default: VECTORS, or en]")
+@options.column
+@options.encoding
+def plot(**given: Any) -> None:
+    """Draw WORDS, or the commonest ones, coloured by tag.
 
     \b
     Examples:
@@ -140,6 +126,4 @@ def plot(
     """
     from postagger.embeddings import plotting
 
-    plotting.plot_words(
-        vectors, words or [], count, output, method, corpus, model, column, encoding
-    )
+    plotting.plot_words(**given)

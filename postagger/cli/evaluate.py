@@ -1,28 +1,21 @@
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
+import postagger
 from postagger.cli import options
+from postagger.cli.options import option, path
 
 
-def evaluate(
-    corpus: options.CorpusArgument,
-    model: Annotated[
-        str | None, typer.Option("--model", "-m", help="A .tagger file, or en.", show_default="en")
-    ] = None,
-    predicted: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Score another tagger's output.")
-    ] = None,
-    raw: Annotated[
-        bool, typer.Option("--raw", help="Start from raw text, and score splitting too.")
-    ] = False,
-    as_json: options.Json = False,
-    report: options.Report = None,
-    corpus_format: options.CorpusFormat = None,
-    encoding: options.Encoding = "utf-8",
-    fields: options.Fields = None,
-    tag_map: options.TagMap = None,
-) -> None:
+@click.command(cls=options.Command, epilog=options.CORPUS_HELP)
+@options.corpus
+@path("--model", "-m", metavar="MODEL", help="A .tagger file, or en.  [default: en]")
+@path("--predicted", help="Score another tagger's output.")
+@option("--raw", is_flag=True, help="Start from raw text, and score splitting too.")
+@options.as_json
+@options.report
+@options.reading
+def evaluate(corpus: str, as_json: bool, report: str | None, **given: Any) -> None:
     """Score a tagger on a file, or on the test part of a folder.
 
     \b
@@ -31,23 +24,14 @@ def evaluate(
       postagger evaluate ud:English-EWT --raw --json
       postagger evaluate gold.conllu --predicted theirs.conllu
     """
-    import postagger
     from postagger.corpus.sources import local_files
     from postagger.files import check_output
     from postagger.report import terminal
 
     if report is not None:
-        check_output(report, [*local_files(corpus), model, predicted, tag_map])
-    result = postagger.evaluate(
-        corpus,
-        model,
-        predicted=predicted,
-        raw=raw,
-        format=corpus_format,
-        encoding=encoding,
-        fields=fields,
-        tag_map=tag_map,
-    )
+        others = [given[name] for name in ("model", "predicted", "tag_map")]
+        check_output(report, [*local_files(corpus), *others])
+    result = postagger.evaluate(corpus, **given)
     if as_json:
         terminal.print_json(result.to_dict())
     else:

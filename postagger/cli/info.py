@@ -1,15 +1,15 @@
-from typing import Annotated
-
-import typer
+import click
 
 from postagger.cli import options
 
 
-def info(
-    model: Annotated[str, typer.Argument(help="A .tagger file, or en.")] = "en",
-    as_json: options.Json = False,
-) -> None:
+@click.command(cls=options.Command)
+@click.argument("model", type=options.FILE, default="en")
+@options.as_json
+def info(model: str, as_json: bool) -> None:
     """Show a model's tags, settings, scores and training history.
+
+    MODEL is a .tagger file, or en.
 
     \b
     Examples:

@@ -1,13 +1,13 @@
 """The `postagger` command, and how its errors and notices reach the user."""
 
+import gc
 import logging
 import os
 import signal
 import sys
 from importlib import import_module
-from typing import Annotated
 
-import typer
+import click
 
 from postagger import __version__
 from postagger.console import log
@@ -15,23 +15,40 @@ from postagger.errors import PostaggerError, UsageError
 from postagger.forms import printable
 from postagger.parallel import collect_seldom
 
-COMMANDS = ("tag", "train", "evaluate", "compare", "info", "corpus", "embed")
+COMMANDS = ["tag", "train", "evaluate", "compare", "info", "corpus", "embed"]
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"postagger {__version__}")
-        raise typer.Exit
+class _Commands(click.Group):
+    """Builds only the command that is called, since each costs start-up time."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:  # all, to suggest one
+            self.add_command(getattr(import_module(f"postagger.cli.{name}"), name))
+        return super().get_command(ctx, cmd_name)
 
 
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", callback=_print_version, is_eager=True, help="Print the version."
-        ),
-    ] = False,
-) -> None:
+def _print_completion(context: click.Context, option: click.Parameter, shell: str | None) -> None:
+    if shell and not context.resilient_parsing:
+        from click.shell_completion import shell_complete
+
+        context.exit(
+            shell_complete(root, {}, "postagger", "_POSTAGGER_COMPLETE", f"{shell}_source")
+        )
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="postagger %(version)s")
+@click.option(
+    "--show-completion",
+    type=click.Choice(["bash", "zsh", "fish"]),
+    callback=_print_completion,
+    expose_value=False,
+    help="Print a script that gives this shell tab completion.",
+)
+def root() -> None:
     """Train, compare and run part-of-speech taggers.
 
     \b
@@ -40,23 +57,6 @@ def _root(
       postagger train data/sample.conllu -o sample.tagger
       postagger compare data/sample.conllu --report report.html
     """
-
-
-def make_app(arguments: list[str]) -> typer.Typer:
-    """Build only the command that is called, since each costs start-up time."""
-    app = typer.Typer(
-        callback=_root,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
-        command = getattr(import_module(f"postagger.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
-    return app
 
 
 class _Notices(logging.Handler):
@@ -76,9 +76,15 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         try:
-            make_app(sys.argv[1:])(prog_name="postagger")
+            sys.exit(root.main(prog_name="postagger", standalone_mode=False, max_content_width=100))
         finally:
             sys.stdout.flush()
+            gc.freeze()  # or the interpreter would search every object for cycles as it exits
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(128 + signal.SIGINT)
     except PostaggerError as error:
         log.error("Error: %s", error)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -2,48 +2,49 @@ import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from postagger.cli.options import Column, Encoding, Fields, Threads, comma_list
+from postagger.cli import options
+from postagger.cli.options import option, path
 from postagger.errors import UsageError
 
 
+@click.command(cls=options.Command)
+@click.argument("files", metavar="[FILE]...", type=options.FILE, nargs=-1)
+@option("--text", help="Tag this text.")
+@path("--model", "-m", metavar="MODEL", default="en", help="A .tagger file, or en (the default).")
+@option(
+    *("--input-format", "-i"),
+    help="text, paragraphs, lines, tokens, jsonl, or a corpus format such as conllu.",
+)
+@option("--format", "-f", help="slash, conllu, tsv or jsonl.")
+@options.column
+@options.comma_list("--columns", help="Columns to fill, such as upos,xpos.")
+@path("--output", "-o", help="A file, or a folder/ for one output per input.")
+@option("--top-k", type=options.COUNT, default=0, help="Give this many likely tags for each word.")
+@path("--lexicon", help="A word and its allowed tags on each line.")
+@options.threads
+@option("--text-field", default="text", help="With -i jsonl: the field to tag.  [default: text]")
+@options.encoding
+@options.fields
 def tag(
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Files or folders. Standard input, if left out."),
-    ] = None,
-    text: Annotated[str | None, typer.Option(help="Tag this text.")] = None,
-    model: Annotated[str, typer.Option("--model", "-m", help="A .tagger file, or en.")] = "en",
-    input_format: Annotated[
-        str | None,
-        typer.Option(
-            "--input-format",
-            "-i",
-            help="text, paragraphs, lines, tokens, jsonl, or a corpus format such as conllu.",
-        ),
-    ] = None,
-    format: Annotated[
-        str | None, typer.Option("--format", "-f", help="slash, conllu, tsv or jsonl.")
-    ] = None,
-    column: Column = None,
-    columns: Annotated[str | None, typer.Option(help="Columns to fill, such as upos,xpos.")] = None,
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", help="A file, or a folder/ for one output per input."),
-    ] = None,
-    top_k: Annotated[int, typer.Option(min=0, help="Give the N likeliest tags of each word.")] = 0,
-    lexicon: Annotated[
-        Path | None, typer.Option(help="A file with a word and its allowed tags on each line.")
-    ] = None,
-    threads: Threads = None,
-    text_field: Annotated[str, typer.Option(help="With -i jsonl: the field to tag.")] = "text",
-    encoding: Encoding = "utf-8",
-    fields: Fields = None,
+    files: tuple[str, ...],
+    text: str | None,
+    model: str,
+    input_format: str | None,
+    format: str | None,
+    column: str | None,
+    columns: list[str] | None,
+    output: str | None,
+    top_k: int,
+    lexicon: str | None,
+    threads: int | None,
+    text_field: str,
+    encoding: str,
+    fields: str | None,
 ) -> None:
-    """Tag text.
+    """Tag text from files, folders or standard input.
 
     \b
     Examples:
@@ -77,7 +78,7 @@ def tag(
 
     opened = open_model(model)
     tagsets = opened.manifest.tags
-    main, shown = _columns(format, column, comma_list(columns), tagsets)
+    main, shown = _columns(format, column, columns, tagsets)
     tagger = Tagger(opened, [main, *shown], read_lexicon(lexicon, tagsets) if lexicon else None)
     terminal = output in (None, "-") and sys.stdout.isatty()
     colour = terminal and not os.environ.get("NO_COLOR")

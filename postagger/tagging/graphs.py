@@ -10,7 +10,7 @@ from postagger.tagging.modelfile import ModelFile
 
 Graph = Callable[..., list[np.ndarray]]
 
-onnxruntime.disable_telemetry_events()
+onnxruntime.disable_telemetry_events()  # for Windows, and where it was imported before us
 
 
 def load_graph(model: ModelFile, name: str) -> Graph:

@@ -14,22 +14,20 @@ from postagger.forms import INVISIBLE, KEYBOARD
 _CONTROLS = "\x00-\x08\x0e-\x1b\x7f-\x9f"
 _ASCII_CONTROLS = dict.fromkeys([*range(9), *range(14, 28), 127], " ")
 _UNSEEN = re.compile(f"[{_CONTROLS}{INVISIBLE}]+")
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+_IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))
 _NOT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 _NEEDS_CLUSTERS = re.compile(f"[me{INVISIBLE}]")
 
 _URL_BODY = r"""(?:[^\s<>"()\[\]{}—\u3000-\u303f\uff00-\uff65]|\([^\s()]{0,99}\))*+"""
 _NAME = r"[a-z0-9à-öø-ž\u0400-\u04ff_%+-]"
-_WHOLE = re.compile(
-    rf"""(?<![a-z0-9])(?:
+# Slow to compile, so that is left until a chunk needs it.
+_WHOLE = rf"""(?xi)(?<![a-z0-9])(?:
         (?P<link> (?:[a-z]{{2,9}}://|www\.|mailto:){_URL_BODY}
           | (?<![._%+-]){_NAME}(?:\.|{_NAME}){{0,63}}+@{_NAME}{{1,63}}+(?:\.{_NAME}{{1,63}}+)+
           | (?<![.-])(?:[a-z0-9-]{{1,63}}+\.){{1,5}}(?:com|org|net|edu|gov|io)\b(?:/{_URL_BODY})?
           | (?<![\w@\#])[@\#](?=\d{{0,9}}[^\W\d])[^\W\u3040-\u9fff]+ )
       | (?<![.,])\d{{1,20}}+(?:(?:[.,]\d+)++%?|%)
-      | (?<!\.)(?:[a-z]\.){{2,}}+(?![a-z.]) )""",
-    re.VERBOSE | re.IGNORECASE,
-)
+      | (?<!\.)(?:[a-z]\.){{2,}}+(?![a-z.]) )"""
 _MAYBE_WHOLE = re.compile(r"(?<!\S)\S*?(?:[@#%]|[.,:][^\s\"')])\S*")
 
 
@@ -106,7 +104,7 @@ def whole_spans(text: str) -> list[tuple[int, int, bool]]:
     """Links, addresses, @names, #tags, numbers and initials. The flag marks a token of its own."""
     spans = []
     for chunk in _MAYBE_WHOLE.finditer(text):
-        for found in _WHOLE.finditer(text, *chunk.span()):
+        for found in re.compile(_WHOLE).finditer(text, *chunk.span()):
             link = found["link"] is not None
             length = len(found[0].rstrip(".,;:!?'…*") if link else found[0])
             spans.append((found.start(), found.start() + length, link))

@@ -90,8 +90,13 @@ class Gaps:
         cuts[at[self._known(starts[at], at + 1) & ~cuts[at] & ~cuts[at - 1]] + 1] = True
         return cuts
 
-    @cached_property
+    @property
     def questions(self) -> Questions:
+        # Not cached: it refers back to these gaps, and a cycle would keep their arrays alive.
+        return Questions(*self._triage, ATTRIBUTES, self._attributes)
+
+    @cached_property
+    def _triage(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Between two cased letters, only contexts that were cut in training are looked at."""
         places = np.arange(len(self.classes))
         never, always = self.fixed
@@ -99,7 +104,7 @@ class Gaps:
         keys = self.hashed.spans((places - 1).clip(0), np.minimum(places + 2, len(places))) * free
         rule = (self._rule() & ~never) | always
         asked = free & (rule | ~(_CASED[self.classes] & _CASED[self.before]))
-        return Questions(rule, asked, keys, ATTRIBUTES, self._attributes)
+        return rule, asked, keys
 
     @cached_property
     def _runs(self) -> tuple[np.ndarray, np.ndarray]:
