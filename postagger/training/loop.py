@@ -16,7 +16,7 @@ from postagger.sentence import Sentence, count_words
 from postagger.settings import Settings
 from postagger.training.checkpoint import Checkpoint, Tensors
 from postagger.training.examples import Example, augmented, make_batches, tag_numbers
-from postagger.training.network import Network
+from postagger.training.network import Network, has_bfloat16
 
 History = list[dict[str, Any]]
 
@@ -135,14 +135,20 @@ class Trainer:
         self.optimizer.step()
         return loss.item(), norm
 
+    def _scores(self, sentences: list[list[str]]) -> list[dict[str, Tensor]]:
+        device = self.network.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
+            stages: list[dict[str, Tensor]] = self.network(sentences)
+        return stages
+
     def _loss(self, batch: Sequence[Example]) -> Tensor:
         """Cross-entropy per word, averaged over columns and stages."""
         tags = self.network.tensor(np.concatenate([each.tags for each in batch])).long()
         weights = self.network.tensor(np.concatenate([each.weights for each in batch])).float()
         losses = [
-            -(scores.log_softmax(1).gather(1, tags[:, index]) * weights[:, index]).sum()
+            -(scores.float().log_softmax(1).gather(1, tags[:, index]) * weights[:, index]).sum()
             * _COLUMN_WEIGHTS.get(column, 1.0)
-            for stage in self.network([example.forms for example in batch])
+            for stage in self._scores([example.forms for example in batch])
             for index, (column, scores) in enumerate(stage.items())
         ]
         return torch.stack(losses).mean() / len(tags)
@@ -156,7 +162,7 @@ class Trainer:
         right = labelled = 0
         for start in range(0, len(ordered), step):
             batch = ordered[start : start + step]
-            for column, scores in self.network([each.forms for each in batch])[-1].items():
+            for column, scores in self._scores([each.forms for each in batch])[-1].items():
                 gold = tag_numbers(batch, column, self.network.tagsets[column])
                 right += int((scores.argmax(1).cpu().numpy() == gold).sum())
                 labelled += int((gold >= 0).sum())

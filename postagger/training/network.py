@@ -30,8 +30,19 @@ class Network(nn.Module):
     def trainable(self) -> dict[str, nn.Parameter]:
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
     def tensor(self, values: Any) -> Tensor:
-        return torch.as_tensor(values, device=next(self.parameters()).device)
+        return torch.as_tensor(values, device=self.device)
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """On hardware that has 16-bit products they are several times faster, and elsewhere slower."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def make_heads(width: int, tagsets: Tagsets) -> nn.ModuleDict:

@@ -1,5 +1,6 @@
 """Fitting any neural kind: build the network and its data, run the loop, export."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -91,14 +92,15 @@ def _device(name: str) -> torch.device:
 @contextmanager
 def _torch_state(job: Job) -> Iterator[None]:
     """Set torch's globals for one run, and hand the caller's back."""
-    threads, onednn = torch.get_num_threads(), torch.backends.mkldnn.enabled
+    threads = torch.get_num_threads()
     torch.set_num_threads(job.threads)
     # oneDNN keeps a plan for each batch shape, which pins a transformer's freed memory.
-    torch.backends.mkldnn.enabled = onednn and job.kind != "transformer"  # type: ignore[assignment]
+    if job.kind == "transformer":
+        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(cache, "16")
     try:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(job.settings.seed)
             yield
     finally:
         torch.set_num_threads(threads)
-        torch.backends.mkldnn.enabled = onednn
