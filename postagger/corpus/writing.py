@@ -1,8 +1,8 @@
 """Sentences as `slash`, `conllu`, `tsv` and `jsonl` text."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from itertools import count, repeat
+from functools import cache, lru_cache
+from itertools import repeat
 from typing import Any
 
 import msgspec
@@ -25,10 +25,19 @@ def output_format(named: str | None, output: PathLike | None, default: str) -> s
     return named or (implied if implied in SUFFIXES else default)
 
 
+def _rows(words: int, *fields: str | Sequence[str]) -> list[str]:
+    """The pieces of a row for each word, end to end. A string is the same in every row."""
+    pieces: list[Any] = [*fields] * words
+    for place, values in enumerate(fields):
+        if not isinstance(values, str):
+            pieces[place :: len(fields)] = values
+    return pieces
+
+
 def slash(sentence: Sentence, columns: Sequence[str]) -> str:
-    tags = sentence.tags_or_blanks(columns[0])
-    line = " ".join(map("/".join, zip(sentence.forms, tags, strict=True)))
-    return line + (" " if sentence.continued else "\n")
+    pieces = _rows(len(sentence), sentence.forms, "/", sentence.tags_or_blanks(columns[0]), " ")
+    pieces[-1:] = " " if sentence.continued else "\n"
+    return "".join(pieces)
 
 
 def tsv(sentence: Sentence, columns: Sequence[str]) -> str:
@@ -60,24 +69,25 @@ def conllu(sentence: Sentence, columns: Sequence[str]) -> str:
             ranges = [token for token in tokens if token.stop - token.first > 1]
             for token in ranges:
                 spaces[token.first : token.stop] = [True] * (token.stop - token.first)
-    tails: Iterable[str] = map(_TREE_AND_MISC.__getitem__, spaces)
+    tails = list(map(_TREE_AND_MISC.__getitem__, spaces))
     if "chunk" in columns:
-        tails = map(_with_chunk, tails, sentence.tags_or_blanks("chunk"))
-    upos, xpos, feats = (
-        sentence.tags_or_blanks(column) if column in columns else repeat(BLANK)
+        tails = list(map(_with_chunk, tails, sentence.tags_or_blanks("chunk")))
+    upos, xpos, feats = [
+        sentence.tags_or_blanks(column) if column in columns else BLANK
         for column in ("upos", "xpos", "feats")
-    )
-    rows = [
-        f"{number}\t{form}\t_\t{coarse}\t{fine}\t{features}{tail}"
-        for number, form, coarse, fine, features, tail in zip(
-            count(1), forms, upos, xpos, feats, tails
-        )
     ]
+    ids = _ids(len(forms)).copy()
     for token in ranges:
         head = f"{token.first + 1}-{token.stop}\t{token.text}\t_\t_\t_\t_"
-        rows[token.first] = head + _TREE_AND_MISC[token.space_after] + rows[token.first]
+        ids[token.first] = head + _TREE_AND_MISC[token.space_after] + ids[token.first]
+    rows = _rows(len(forms), ids, forms, "\t_\t", upos, "\t", xpos, "\t", feats, tails)
     paragraph = "# newpar\n" * sentence.new_paragraph
     return f"{paragraph}{_UNNUMBERED}# text = {text}\n{''.join(rows)}\n"
+
+
+@lru_cache(200)
+def _ids(words: int) -> list[str]:
+    return [f"{number}\t" for number in range(1, words + 1)]
 
 
 def _with_chunk(tail: str, chunk: str) -> str:
