@@ -28,7 +28,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.register_profile(
-    "fuzz", deadline=None, database=None, max_examples=4000, suppress_health_check=list(HealthCheck)
+    "fuzz",
+    deadline=None,
+    database=None,
+    max_examples=25_000,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

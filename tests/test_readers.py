@@ -147,7 +147,11 @@ def test_fields_pick_unusual_columns(write):
         (FORMATS["trees"].replace("!))", "!)))"), r"line 3: '\)' is outside any tree"),
         (FORMATS["trees"].replace("(VB go)", "go"), "line 3: 'go'"),
         ("(S (NN a) " + "(X " * 100_000, "line 1: .* over 400 levels"),
-        ("a\tDT\ncat\tNN\n" * 150, "line 1: 300 words follow with no sentence break"),
+        ("a\tDT\ncat\tNN\n" * 150, "line 1: over 200 words follow with no sentence break"),
+        ("a\tDT\n" * 5001 + "never read", "line 1: over 5,000 words follow"),
+        ("a/DT " * 5001 + "unread", "line 1: over 5,000 words follow"),
+        (conllu("a/DET b/X")[:-1] * 6000, "line 3: expected word ID 3"),
+        (conllu(" ".join(["a/DET"] * 10_001)) + "never read", "line 1: over 5,000 words follow"),
         ("".join(f"Word{n}\tword{n}\n\n" for n in range(50)), "wrong column"),
         ("".join(f"a\tT{n}\n\n" for n in range(10_001)), "limit is 10,000 tags"),
         ("It was late, and the shop had closed.\nWe went home.\n", "plain text"),
@@ -259,8 +263,14 @@ def test_a_mangled_corpus_raises_only_our_errors(tmp_path, format, data):
     (path := tmp_path / "mangled").write_bytes(text.encode())
     try:
         sentences = read_corpus(path)
+        write_corpus(sentences, tmp_path / "out", "conllu", ["xpos"])
     except PostaggerError as error:
         assert "mangled" in str(error)
     else:
         assert all(len(tags) == len(s) > 0 for s in sentences for tags in s.columns.values())
+
+
+def test_conllu_plus_without_the_field_to_write_is_refused(write, tmp_path):
+    sentences = read_corpus(write("plus", FORMATS["plus"].replace("XPOS", "X0POS")))
+    with pytest.raises(PostaggerError, match="plus has no XPOS field"):
         write_corpus(sentences, tmp_path / "out", "conllu", ["xpos"])

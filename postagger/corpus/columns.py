@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from postagger.console import log
 from postagger.corpus.fields import Fields, find_header, infer_fields, named_fields
+from postagger.corpus.limits import LONGEST_SENTENCE, unbroken_sentence
 from postagger.errors import error_at, quoted
 from postagger.files import QUOTED_CELL
 from postagger.sentence import COLUMNS, Sentence
@@ -42,7 +43,9 @@ def _splitter(delimiter: str) -> Callable[[str], list[str]]:
 
     def by_tabs(line: str) -> list[str]:
         # A lone quote is a word; only a cell that a spreadsheet could have quoted is unquoted.
-        cells = [cell.strip(" ") for cell in line.split("\t")]
+        cells = line.split("\t")
+        if " " in line:
+            cells = [cell.strip(" ") for cell in cells]
         if '"' not in line:
             return cells
         return [c[1:-1].replace('""', '"') if QUOTED_CELL.fullmatch(c) else c for c in cells]
@@ -136,4 +139,6 @@ def _sentences(
             marks = marks[-1], mark
         rows.append(cells)
         numbers.append(number)
+        if len(rows) > LONGEST_SENTENCE:
+            raise unbroken_sentence(name, numbers[0])
     yield from finish()

@@ -11,6 +11,7 @@ from operator import itemgetter
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_id_value
 
+from postagger.corpus.limits import LONGEST_SENTENCE, unbroken_sentence
 from postagger.errors import error_at, quoted
 from postagger.sentence import BLANK, CHUNK_KEY, Rows, Sentence
 
@@ -24,14 +25,19 @@ def read_conllu(
     lines: Iterable[str], name: str, first_line: int = 1, fields: Sequence[str] | None = None
 ) -> Iterator[Sentence]:
     block: list[str] = []
+    rows = 0
     for number, line in enumerate(chain(lines, [""]), first_line):
         if line := line.rstrip(" \t"):
+            block.append(line)
             if line[0] == "#":
                 fields = declared_fields(line) or fields
-            block.append(line)
-        elif any(row[0] != "#" for row in block):  # comments wait for their sentence
+            elif (rows := rows + 1) > 2 * LONGEST_SENTENCE:  # ranges take rows too
+                # IDs that restart are the likelier fault, and reading the rows names that.
+                _sentence(Rows(block, fields or DEFAULT_FIELDS), name, number + 1)
+                raise unbroken_sentence(name, number + 1 - len(block))
+        elif rows:  # comments wait for their sentence
             yield _sentence(Rows(block, fields or DEFAULT_FIELDS), name, number)
-            block = []
+            block, rows = [], 0
 
 
 def declared_fields(line: str) -> list[str] | None:

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from postagger.corpus.formats import ReadOptions, read_file
+from postagger.corpus.limits import LONGEST_SENTENCE, MOST_TAGS, unbroken_sentence
 from postagger.corpus.sources import UNSPLIT, find_parts
 from postagger.corpus.tagsets import PENN, UNIVERSAL, map_tags, name_columns
-from postagger.errors import PostaggerError, error_at, quoted
+from postagger.errors import PostaggerError, quoted
 from postagger.files import PathLike, Source
 from postagger.sentence import BLANK, Sentence, count_words, filled_columns
 
 # A path or a name such as `ud:English-EWT`, or sentences that are read already.
 Corpus = PathLike | Sequence[Sentence]
 
-MOST_TAGS = 10_000
-LONGEST_SENTENCE = 5_000
+# A file of rows with no break at all is one sentence only if it is short.
+_LONGEST_UNBROKEN = 200
 
 
 def stream_sentences(sources: Iterable[Source], options: ReadOptions) -> Iterator[Sentence]:
@@ -71,13 +72,8 @@ def _checked(sentences: list[Sentence], name: str) -> list[Sentence]:
     longest = max(sentences, key=len)
     in_rows = longest.rows is None and len(set(longest.lines or ())) > 1
     unbroken = in_rows and sum(each.path == longest.path for each in sentences) == 1
-    if len(longest) > (200 if unbroken else LONGEST_SENTENCE):
-        raise error_at(
-            longest.path or name,
-            (longest.lines or [1])[0],
-            f"{len(longest):,} words follow with no sentence break. "
-            "Put a blank line after each sentence, or add a column of sentence numbers.",
-        )
+    if len(longest) > (limit := _LONGEST_UNBROKEN if unbroken else LONGEST_SENTENCE):
+        raise unbroken_sentence(longest.path or name, (longest.lines or [1])[0], limit)
     forms = {form for sentence in sentences for form in sentence.forms}
     for column in filled_columns(sentences):
         tags = {tag for sentence in sentences for tag in sentence.columns.get(column, ())} - {BLANK}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from postagger.corpus.limits import LONGEST_SENTENCE, unbroken_sentence
 from postagger.corpus.tagsets import first_alternative
 from postagger.errors import error_at, quoted
 from postagger.forms import PENN_BRACKETS
@@ -70,6 +71,8 @@ def read_slash(lines: Iterable[str], name: str) -> Iterator[Sentence]:
             forms.append(unescape(form))
             tags.append(first_alternative(tag))
             numbers.append(number)
+            if len(forms) > LONGEST_SENTENCE:
+                raise unbroken_sentence(name, numbers[0])
         if line_ends_sentence or not (found or penn):
             yield from finish()
     yield from finish()

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from postagger.corpus.limits import DEEPEST_TREE
 from postagger.corpus.slash import unescape
 from postagger.corpus.tagsets import first_alternative
 from postagger.errors import error_at, quoted
 from postagger.sentence import Sentence
 
-DEEPEST_TREE = 400
 LEAF = re.compile(r"\([^ \t()]+[ \t]+[^ \t()]+[ \t]*\)")
 _BRACKET = re.compile(r"[()]")
 _WORD = r"[^ \t\n()]+"

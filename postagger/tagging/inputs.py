@@ -6,13 +6,11 @@ from typing import NamedTuple
 import msgspec
 
 from postagger.errors import UsageError, error_at
-from postagger.files import LINE_END, Source, read_text
+from postagger.files import LINE_END, LONGEST_LINE, Source, read_text
 from postagger.sentence import Sentence, batched
 from postagger.text.layouts import LAYOUTS, Block, cut_blocks
 
-# Named here too, so that tagging raw text does not import the corpus readers.
-_CORPUS_FORMATS = ("conllu", "conllx", "conll2000", "conll2003", "tsv", "csv", "slash", "trees")
-INPUT_FORMATS = (*LAYOUTS, "jsonl", *_CORPUS_FORMATS)
+_OWN_FORMATS = (*LAYOUTS, "jsonl")
 
 
 class Lines(NamedTuple):
@@ -33,10 +31,12 @@ Job = Block | Lines | list[Sentence]
 
 
 def input_format(named: str | None, source: Source) -> str:
-    if named is not None and named not in INPUT_FORMATS:
-        raise UsageError(
-            f"Unknown input format {named!r}. Choose from: {', '.join(INPUT_FORMATS)}."
-        )
+    if named not in (None, *_OWN_FORMATS):
+        from postagger.corpus.formats import FORMATS
+
+        if named not in FORMATS:
+            choices = ", ".join([*_OWN_FORMATS, *FORMATS])
+            raise UsageError(f"Unknown input format {named!r}. Choose from: {choices}.")
     implied = {".conllu": "conllu", ".conllup": "conllu", ".jsonl": "jsonl"}
     return named or implied.get(source.suffix, "text")
 
@@ -58,6 +58,9 @@ def _unparsed(pieces: Iterable[str], format: str, name: str) -> Iterator[Lines]:
     line, fields, held = 1, None, []
     for block in cut_blocks(pieces, "text" if format == "conllu" else "lines", eager=True):
         held.append(block.text)
+        if sum(map(len, held)) > LONGEST_LINE:
+            unit = "sentence" if format == "conllu" else "document"
+            raise error_at(name, line, f"this {unit} is over {LONGEST_LINE:,} characters long.")
         if not block.continues:
             job = Lines(format, "".join(held), name, line, fields)
             yield job

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import msgspec
+
 from postagger.corpus.writing import WRITERS, as_record, json_line
 from postagger.forms import printable
 from postagger.sentence import Sentence
@@ -42,9 +44,13 @@ class Renderer:
         if self.format != "jsonl":
             return "".join(self._write(each) for sentences in tagged for each in sentences)
         return "".join(
-            json_line({**document, "sentences": [as_record(each, self.columns) for each in found]})
+            json_line({**document, "sentences": list(map(self._encoded, found))})
             for (document, _), found in zip(parsed, tagged, strict=True)
         )
+
+    def _encoded(self, sentence: Sentence) -> msgspec.Raw:
+        """Encoded at once, since a whole book's words take far more room as objects."""
+        return msgspec.Raw(msgspec.json.encode(as_record(sentence, self.columns)))
 
     def _write(self, sentence: Sentence) -> str:
         columns = self.columns
