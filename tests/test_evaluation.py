@@ -30,6 +30,14 @@ def test_scores_worked_out_by_hand(write):
     assert {"gold": "INTJ", "predicted": "NOUN", "count": 1} in scores["confusions"]
 
 
+def test_scoring_a_model_on_its_training_data_is_called_out(sample, caplog):
+    tagger = postagger.train(sample[:100], kind="most-frequent")
+    postagger.evaluate(sample[100:], tagger)
+    assert "trained on these" not in caplog.text
+    postagger.evaluate(sample[:100], tagger)
+    assert "seems to have been trained on these sentences" in caplog.text
+
+
 def test_predictions_and_chunk_spans(write):
     gold = write("gold", "a DT B-NP\ncat NN I-NP\nsat VB B-VP\n\n")
     given = write("given", "a DT B-NP\ncat NN B-NP\nsat RB B-VP\n\n")

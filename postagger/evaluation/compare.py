@@ -14,7 +14,7 @@ from postagger.corpus.reading import Corpus
 from postagger.corpus.splits import Split, as_corpora, cross_folds, digest, hold_out, read_split
 from postagger.errors import PostaggerError, UsageError
 from postagger.evaluation.comparison import Comparison, Entrant, judge
-from postagger.evaluation.evaluate import model_outcomes
+from postagger.evaluation.evaluate import model_outcomes, training_leak
 from postagger.evaluation.scores import Outcome, match_columns
 from postagger.evaluation.trials import Trained, train_all
 from postagger.files import PathLike, make_folder
@@ -111,7 +111,10 @@ def compare(
     for model, columns in zip(saved, scored, strict=True):
         own = next({mine: theirs} for mine, theirs in columns.items() if theirs == column)
         entrants.append(_entrant(model.name, [[model]], [Split([], [], tests)], own, None))
-    return judge(column, entrants, failures, data)
+    result = judge(column, entrants, failures, data)
+    leaks = filter(None, (training_leak(model, tests) for model in saved))
+    result.verdict = " ".join([result.verdict, *leaks])
+    return result
 
 
 def _splits(split: Split, folds: int, settings: Settings) -> list[Split]:

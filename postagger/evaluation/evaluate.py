@@ -1,5 +1,6 @@
 """`evaluate`: score a model, or another tagger's output, against a corpus."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from postagger.console import log
 from postagger.corpus.formats import ReadOptions
 from postagger.corpus.reading import Corpus, read_part
 from postagger.corpus.spacing import rebuild_text
@@ -16,8 +18,9 @@ from postagger.errors import PostaggerError, UsageError, error_at, quoted
 from postagger.evaluation.alignment import score_pipeline
 from postagger.evaluation.scores import Outcome, flat_tags, match_columns
 from postagger.files import PathLike
-from postagger.forms import plain_form
+from postagger.forms import plain_form, plain_forms
 from postagger.sentence import Sentence, batched, count_words, filled_columns
+from postagger.tagging.modelfile import ModelFile
 from postagger.tagging.scorers import probabilities
 from postagger.tagging.tagger import Tagger, as_tagger
 
@@ -68,6 +71,8 @@ def evaluate(
         result.name = tagger.model.name
         columns = match_columns(gold, tagger.tagsets, "the model")
         tagger = tagger.with_columns(list(columns))
+        if leak := training_leak(tagger.model, gold):
+            log.warning("%s", leak)
         if raw:
             text, placed = rebuild_text(gold)
             result.raw = score_pipeline(placed, list(tagger.tag(text)), columns)
@@ -78,6 +83,19 @@ def evaluate(
         result.outcomes = model_outcomes(tagger, gold, columns)
     result.columns = {column: outcome.summary() for column, outcome in result.outcomes.items()}
     return result
+
+
+def training_leak(model: ModelFile, test: Sequence[Sentence]) -> str | None:
+    """A warning if the test words look like the model's own training data, which it cannot list.
+
+    In new text, words that training never saw outnumber those it saw once (Good and Turing).
+    """
+    counts = model.json("training_words")["counts"]
+    forms = plain_forms(list({form for sentence in test for form in sentence.forms}))
+    times_seen = Counter(counts.get(form, 0) for form in forms)
+    if times_seen[1] < 2 * times_seen[0] + 20:
+        return None
+    return f"{model.name} seems to have been trained on these sentences, so it scores too high."
 
 
 def model_outcomes(

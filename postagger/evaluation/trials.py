@@ -22,6 +22,10 @@ class Trained(NamedTuple):
 def _train(job: Job, segmenter: Members) -> Trained:
     try:
         import_fitter(job.kind)  # before the clock starts
+        if is_neural(job.kind):
+            import torch
+
+            torch.optim.SGD([torch.zeros(1)])  # the first optimiser imports for seconds more
         started = time.perf_counter()
         return Trained(fit_model(job, segmenter), time.perf_counter() - started)
     except PostaggerError as error:
