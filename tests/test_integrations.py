@@ -105,8 +105,9 @@ def test_ray_tags_files_to_parquet(format, cluster, en, tmp_path):
         )
 
 
-def test_ray_survives_a_worker_that_dies(cluster, tmp_path):
-    from postagger.integrations.ray import TagBatch
+@pytest.mark.parametrize("sent", [False, True], ids=["opened by the worker", "sent to it"])
+def test_ray_survives_a_worker_that_dies(sent, cluster, tmp_path, monkeypatch):
+    from postagger.integrations.ray import TagBatch, tag_dataset
 
     marker = str(tmp_path / "died")
 
@@ -121,6 +122,10 @@ def test_ray_survives_a_worker_that_dies(cluster, tmp_path):
         [{"id": n, "text": "Dogs bark."} for n in range(40)], override_num_blocks=4
     )
     pool = cluster.data.ActorPoolStrategy(size=1)
-    rows = dataset.map_batches(DiesOnce, batch_format="pyarrow", compute=pool).take_all()
+    if sent:
+        monkeypatch.setattr("postagger.integrations.ray.TagBatch", DiesOnce)
+        rows = tag_dataset(dataset, workers=1).take_all()
+    else:
+        rows = dataset.map_batches(DiesOnce, batch_format="pyarrow", compute=pool).take_all()
     assert os.path.exists(marker) and sorted(row["id"] for row in rows) == list(range(40))
     assert all(list(row["upos"]) == ["NOUN", "VERB", "PUNCT"] for row in rows)

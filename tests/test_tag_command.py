@@ -2,13 +2,15 @@ import gc
 import gzip
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
-from conftest import COMMAND, ROOT, conllu, run
+from conftest import COMMAND, ROOT, SAMPLE, conllu, run
 
 import postagger
 
@@ -131,6 +133,19 @@ def test_many_files_into_a_folder(write, tmp_path):
     assert "output for" in run("tag", clash.parent, "-o", tmp_path / "out", status=1).stderr
 
 
+@pytest.mark.parametrize("before", [1, 1500], ids=["one process", "workers"])
+def test_a_bad_file_in_a_folder_costs_only_its_own_output(before, write, tmp_path):
+    write("in/a.txt", PROSE * before)
+    write("in/b.txt", b"caf\xe9")
+    write("in/c.jsonl", '{"text": "Fine."}\n{"text": 7}\n')
+    write("in/d.txt", "Cats sleep.")
+    old = write("out/b.txt", "old")
+    errors = run("tag", tmp_path / "in", "-o", old.parent, "--threads", 2, status=1).stderr
+    assert "b.txt, line 1" in errors and "c.jsonl, line 2" in errors and "2 of the files" in errors
+    assert sorted(path.name for path in old.parent.iterdir()) == ["a.txt", "b.txt", "d.txt"]
+    assert old.read_text() == "old" and (old.parent / "d.txt").read_text().startswith("Cats/NOUN")
+
+
 def test_json_documents_keep_their_other_fields(write):
     path = write(
         "d.jsonl", '{"id":12345678901234567890.10,"body":"Hi there. Go!"}\n\n{"body":null}\n'
@@ -149,7 +164,37 @@ def test_a_failed_run_leaves_the_old_output_whole(write, tmp_path):
     assert output.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
 
 
-@pytest.mark.parametrize("options", [["-f", "xml"], ["-i", "pdf"], ["-c", "chunk"], ["--nope"]])
+@posix
+@pytest.mark.parametrize("command", [["tag", "-i", "conllu"], ["train", "--kind", "nb"]], ids=str)
+def test_a_full_disk_leaves_the_old_file_whole(command, write, model_of, tmp_path):
+    import resource
+
+    output = write("out", old := model_of("most-frequent").read_bytes())
+    fill_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1000, 1000))
+    done = run(*command, SAMPLE, "-o", output, status=1, preexec_fn=fill_disk)
+    assert f"Cannot write {output}" in done.stderr
+    assert output.read_bytes() == old and list(tmp_path.iterdir()) == [output]
+
+
+@posix
+def test_ctrl_c_is_quiet_and_leaves_the_old_output_whole(write, tmp_path):
+    output = write("out.txt", "old")
+    with subprocess.Popen(
+        [*COMMAND, "tag", "-o", output, "--threads", "2"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
+        process.stdin.write(PROSE.encode() * 1500)  # long enough for the workers to start
+        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+        assert process.stderr.read().strip() == b""
+    assert process.returncode == 128 + signal.SIGINT
+    assert output.read_text() == "old" and list(tmp_path.iterdir()) == [output]
+
+
+@pytest.mark.parametrize(
+    "options", [["-f", "xml"], ["-o", "out.csv"], ["-i", "pdf"], ["-c", "chunk"], ["--nope"]]
+)
 def test_bad_usage_exits_with_2(options):
     run("tag", "--text", "Hi", *options, status=2)
 

@@ -71,7 +71,8 @@ def tag(
     if top_k and format == "conllu":
         raise UsageError("CoNLL-U has no place for --top-k. Use -f jsonl, tsv or slash.")
     outputs: list[Path] | list[str | None] = [output] * len(sources)
-    if output is not None and (output.endswith(("/", os.sep)) or os.path.isdir(output)):
+    to_folder = output is not None and (output.endswith(("/", os.sep)) or os.path.isdir(output))
+    if output is not None and to_folder:
         outputs = streaming.name_outputs(sources, Path(output), format)
     elif output is not None:
         check_output(output, [*(source.path for source, _ in sources), model_path(model), lexicon])
@@ -87,7 +88,7 @@ def tag(
         for (source, _), layout in zip(sources, layouts, strict=True)
     )
     renderer = Renderer(tagger, format, shown, top_k, terminal, colour, text_field)
-    streaming.tag_streams(zip(outputs, jobs, strict=True), renderer, threads)
+    streaming.tag_streams(zip(outputs, jobs, strict=True), renderer, threads, skip_bad=to_folder)
 
 
 def _columns(

@@ -22,6 +22,8 @@ def output_format(named: str | None, output: PathLike | None, default: str) -> s
     if named is not None and named not in SUFFIXES:
         raise UsageError(f"Unknown format {named!r}. Choose from: {', '.join(SUFFIXES)}.")
     implied = plain_suffix(output or "")[1:]
+    if named is None and implied in ("csv", "json", "parquet", "xlsx", "xml"):
+        raise UsageError(f"There is no {implied} output. Choose with -f: {', '.join(SUFFIXES)}.")
     return named or (implied if implied in SUFFIXES else default)
 
 

@@ -6,8 +6,9 @@ from itertools import count, groupby
 from operator import itemgetter
 from pathlib import Path
 
+from postagger.console import log
 from postagger.corpus.writing import SUFFIXES, finished
-from postagger.errors import PostaggerError
+from postagger.errors import PostaggerError, UsageError
 from postagger.files import PathLike, Source, files_under, make_folder, open_output, plain_suffix
 from postagger.parallel import map_in_order
 from postagger.tagging.inputs import Job
@@ -52,23 +53,48 @@ def tag_streams(
     streams: Iterable[tuple[PathLike | None, Iterable[Job]]],
     renderer: Renderer,
     workers: int | None,
+    *,
+    skip_bad: bool = False,
 ) -> None:
-    """Write each stream of jobs to its output. Neighbours with one output share it."""
+    """Write each stream of jobs to its output. Neighbours with one output share it.
 
-    def jobs() -> Iterator[tuple[PathLike | None, Job]]:
+    With `skip_bad`, bad input costs only its own output, and the error comes at the end.
+    """
+
+    def jobs() -> Iterator[tuple[PathLike | None, Job | PostaggerError]]:
         for output, stream in streams:
             yield output, []  # so that an empty input still gets its output file
-            yield from ((output, job) for job in stream)
+            try:
+                yield from ((output, job) for job in stream)
+            except PostaggerError as error:
+                yield output, error
 
-    results = map_in_order(partial(_render, renderer), jobs(), workers)
+    results, skipped = map_in_order(partial(_render, renderer), jobs(), workers), 0
     for output, texts in groupby(results, itemgetter(0)):
-        numbers = count(1)
-        with open_output(output) as stream:
-            for _, text in texts:
-                stream.write(finished(text, renderer.format, numbers))
-                if output is None:
-                    stream.flush()
+        numbers, text = count(1), None
+        try:
+            with open_output(output) as stream:
+                for _, text in texts:
+                    if isinstance(text, PostaggerError):
+                        raise text
+                    stream.write(finished(text, renderer.format, numbers))
+                    if output is None:
+                        stream.flush()
+        except PostaggerError as error:
+            if not skip_bad or error is not text or isinstance(error, UsageError):
+                raise
+            log.error("Error: %s", error)
+            skipped += 1
+    if skipped:
+        raise PostaggerError(f"{skipped:,} of the files could not be tagged. The rest were.")
 
 
-def _render(renderer: Renderer, item: tuple[PathLike | None, Job]) -> tuple[PathLike | None, str]:
-    return item[0], renderer(item[1])
+def _render(
+    renderer: Renderer, item: tuple[PathLike | None, Job | PostaggerError]
+) -> tuple[PathLike | None, str | PostaggerError]:
+    """An error is a result, so that it reaches the writer in order and with its output."""
+    output, job = item
+    try:
+        return output, job if isinstance(job, PostaggerError) else renderer(job)
+    except PostaggerError as error:
+        return output, error
