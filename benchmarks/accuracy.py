@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("corpora", nargs="*", default=CORPORA)
     parser.add_argument("--threads", default="2")
     options = parser.parse_args()
-    work.banner()
+    work.begin()
     work.table(
         *("Corpus", "UPOS", "crfsuite UPOS", "XPOS", "Chunk F1", "ECE"),
         *("Raw: words", "Raw: sentences", "Raw: UPOS", "Train s", "Train MB"),

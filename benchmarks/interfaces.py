@@ -1,9 +1,9 @@
 """Time every way of calling postagger, on one sentence, a thousand words and a million."""
 
+import filecmp
 import gc
 import json
 import random
-import subprocess
 from functools import partial
 
 import numpy as np
@@ -16,6 +16,7 @@ from postagger.corpus.spacing import rebuild_text
 from postagger.embeddings.reading import read_vectors
 
 SIZES = (1, 1_000, 1_000_000)
+PARTS = ("cores", "commands", "library", "scoring", "training", "vectors")
 
 
 def write_inputs(sentences, folder):
@@ -49,14 +50,16 @@ def cells(times, counts):
     return [*(f"{1e3 * each:,.1f} ms" for each in small), f"{counts[-1] / large:,.0f}"]
 
 
-def commands(model, folders, counts):
+def commands(model, folders, counts, others):
     work.table("Whole process", "1 sentence", "1,000 words", "Words/s on a million", "Peak MB")
     pairs = [("tokens", output) for output in ("slash", "tsv", "conllu", "jsonl")]
     pairs += [(layout, "slash") for layout in ("text", "paragraphs", "lines", "tsv")]
-    for layout, output in [*pairs, ("conllu", "conllu"), ("jsonl", "jsonl")]:
-        command = [*work.COMMAND, "tag", "-m", model, "-i", layout, "-f", output, "--threads", "1"]
+    pairs += [("conllu", "conllu"), ("jsonl", "jsonl")]
+    cases = [(f"`tag -i {i} -f {f}`", model, i, f) for i, f in pairs]
+    cases += [(f"`tag -i tokens`, {path.stem}", path, "tokens", "slash") for path in others]
+    for name, path, layout, output in cases:
+        command = [*work.COMMAND, "tag", "-m", path, "-i", layout, "-f", output, "--threads", "1"]
         runs = [min(work.run([*command, folder / layout]) for _ in range(2)) for folder in folders]
-        name = f"`tag -i {layout} -f {output}`"
         work.row(name, *cells([taken for taken, _ in runs], counts), f"{runs[-1][1]:.0f}")
 
 
@@ -84,6 +87,35 @@ def library(model, folders, counts, others):
         times = [work.seconds(postagger.read_corpus, f / name, format=name) for f in folders]
         work.row(f"`read_corpus`, {name}", *cells(times, counts))
     return words[-1]
+
+
+def scoring(model, folders, counts):
+    """The model's own tags stand in for gold ones, which Brown lacks in its tag sets."""
+    work.table("Scoring every column", "1 sentence", "1,000 words", "Words/s on a million")
+    golds = [folder / "tagged.conllu" for folder in folders]
+    for gold in golds:
+        work.run(
+            [*work.COMMAND, "tag", "-m", model, "-i", "lines", gold.parent / "lines", "-o", gold]
+        )
+    for flags in ([], ["--raw"]):
+        command = [*work.COMMAND, "evaluate", "-m", model, *flags]
+        times = [work.run([*command, gold])[0] for gold in golds]
+        work.row(f"`{' '.join(['evaluate', *flags])}`, whole process", *cells(times, counts))
+    times = [work.seconds(postagger.evaluate, gold, model) for gold in golds]
+    work.row("`postagger.evaluate`", *cells(times, counts))
+
+
+def training(data, small, folder):
+    corpora = {
+        "1,000 words": small,
+        "EWT, 0.2 million": data / "ud/en_ewt",
+        "Brown, 1.2 million": data / "nltk_data/corpora/brown.zip",
+    }
+    work.table("`train`, whole process", *corpora)
+    for options in ("--kind bilstm --epochs 2", "--kind nb"):
+        command = [*work.COMMAND, "train", *options.split(), "-o", folder / "timed.tagger"]
+        runs = [work.run([*command, corpus]) for corpus in corpora.values()]
+        work.row(f"`{options}`", *(f"{taken:.0f} s, {peak:,.0f} MB" for taken, peak in runs))
 
 
 def vectors(folder):
@@ -115,16 +147,17 @@ def cores(model, sentences, folder):
         work.row(
             f"`--threads {threads}`", f"{taken:.1f}", f"{peak:.0f}", f"{runs[0][0] / taken:.2f}x"
         )
-    subprocess.run(["cmp", folder / "out1", folder / "out2"], check=True)
+    same = filecmp.cmp(folder / "out1", folder / "out2", shallow=False)
+    print(f"\nThe outputs {'are the same' if same else 'DIFFER'}.")
 
 
 def main() -> None:
     parser = work.arguments(__doc__)
     parser.add_argument("--model", default="en")
     parser.add_argument("--also", nargs="*", type=work.Path, default=[], help="more models to time")
-    parser.add_argument("--only", nargs="*", default=["cores", "commands", "library", "vectors"])
+    parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    work.banner()
+    work.begin()
     brown = postagger.read_corpus(options.data / "nltk_data/corpora/brown.zip")
     parts = [work.first_words(brown, size) for size in SIZES]
     folders = [write_inputs(part, options.work / f"input-{len(part)}") for part in parts]
@@ -134,15 +167,17 @@ def main() -> None:
     del brown, parts
     work.pin_to_one_core()
     if "commands" in options.only:
-        commands(options.model, folders, counts)
+        commands(options.model, folders, counts, options.also)
     if "library" in options.only:
         words = library(options.model, folders, counts, options.also)
         ewt = options.data / "ud/en_ewt"
         (folder := options.work / "en_ewt").mkdir(exist_ok=True)
         crf = peers.crfsuite(postagger.read_corpus(ewt, "train"), folder)
         work.row("python-crfsuite", "", "", f"{counts[-1] / work.seconds(crf, words):,.0f}")
-        taken = work.seconds(postagger.evaluate, ewt, options.model)
-        print(f"\n`evaluate` on EWT's test set, every column: {taken:.1f} s")
+    if "scoring" in options.only:
+        scoring(options.model, folders, counts)
+    if "training" in options.only:
+        training(options.data, folders[1] / "conllu", options.work)
     if "vectors" in options.only:
         vectors(options.work)
 

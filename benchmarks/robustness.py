@@ -57,6 +57,6 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--model", default="en")
     options = parser.parse_args()
-    work.banner()
+    work.begin()
     for part in options.parts:
         parts[part](options.data, options.model)

@@ -69,7 +69,7 @@ def main() -> None:
     if missing := [name for name in NEEDED if importlib.util.find_spec(name) is None]:
         sys.exit(f"Missing {', '.join(missing)}. Run: {peers.INSTALL}")
     work.pin_to_one_core()
-    work.banner()
+    work.begin()
     ewt, folder = options.data / "ud/en_ewt", options.work / "en_ewt"
     folder.mkdir(parents=True, exist_ok=True)
     train, test = (postagger.read_corpus(ewt, part) for part in ("train", "test"))
@@ -90,11 +90,15 @@ def main() -> None:
 
     work.table("Small input", "postagger", "spaCy", "postagger is faster by")
     hello = [*work.COMMAND, "tag", "-m", options.model, "--text", "Hello."]
-    theirs = [sys.executable, "-c", f"import spacy; {peers.SPACY_LOAD}('Hello.')"]
+    theirs = f"import spacy; {peers.SPACY_LOAD}('Hello.')"
     # spaCy imports torch if it is installed, which its own users need not have.
-    theirs[2] = "import sys; sys.modules['torch'] = None; " + theirs[2]
-    cold = [min(work.run(command)[0] for _ in range(5)) for command in (hello, theirs)]
-    work.row("Cold process, one word", *(f"{s:.2f} s" for s in cold), f"{cold[1] / cold[0]:.1f}x")
+    for name, code in {
+        "Cold process, one word": f"import sys; sys.modules['torch'] = None; {theirs}",
+        "The same, where spaCy finds torch": theirs,
+    }.items():
+        rounds = [[work.run(c)[0] for c in (hello, [sys.executable, "-c", code])] for _ in range(7)]
+        cold = list(map(min, *rounds))
+        work.row(name, *(f"{s:.3f} s" for s in cold), f"{cold[1] / cold[0]:.1f}x")
     twenty, warm = [each for each in sentences if len(each) == 20][:300], []
     for name in (OURS, "spaCy en_core_web_sm"):
         tag = loaders[name]()

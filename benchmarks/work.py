@@ -1,6 +1,7 @@
 """What the benchmarks share: the data, a folder for trained models, and table printing."""
 
 import argparse
+import compileall
 import os
 import platform
 import subprocess
@@ -76,6 +77,8 @@ def row(*cells: object) -> None:
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def banner() -> None:
+def begin() -> None:
+    # pip compiles what it installs, the peers included, but not an editable clone.
+    compileall.compile_dir(Path(postagger.__file__).parent, quiet=1)
     python = platform.python_version()
     print(f"postagger {postagger.__version__}, Python {python}, {platform.machine()}")
