@@ -137,7 +137,8 @@ class Trainer:
 
     def _scores(self, sentences: list[list[str]]) -> list[dict[str, Tensor]]:
         device = self.network.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
+        halved = self.batch_size >= self.network.least_bfloat16_batch and has_bfloat16(device)
+        with torch.autocast(device.type, torch.bfloat16, enabled=halved):
             stages: list[dict[str, Tensor]] = self.network(sentences)
         return stages
 

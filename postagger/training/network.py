@@ -15,6 +15,8 @@ class Network(nn.Module):
     tagsets: Tagsets
     # The fewest and the most epochs that `updates` may come to.
     epoch_range = (6, 40)
+    # In smaller batches 16-bit products save little time, and their cached plans double memory.
+    least_bfloat16_batch = 2000
 
     def forward(self, sentences: Sequence[list[str]]) -> list[dict[str, Tensor]]:
         """Each stage's scores by column, [words, tags], with the words in reading order."""

@@ -17,6 +17,7 @@ _HEAD_SPEED_UP = 10
 
 class TransformerNetwork(Network):
     epoch_range = (2, 20)
+    least_bfloat16_batch = 0
 
     def __init__(self, settings: Settings, tagsets: Tagsets) -> None:
         super().__init__()
