@@ -37,6 +37,22 @@ def usable_cores(requested: int | None = None) -> int:
     return requested
 
 
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """Run a long call into C on a thread, since Python cannot answer Ctrl-C while inside one."""
+    from concurrent.futures import Future
+
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome.result()
+
+
 def map_in_order(
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: int | None
 ) -> Iterator[Result]:

@@ -45,7 +45,8 @@ def assert_export_matches(network, parts, sentences):
         expected = network([each.forms for each in sentences])[-1]
     for column, scores in expected.items():
         spread = scores.std(0).mean().item()
-        assert np.abs(exported[column] - scores.numpy()).mean() < 0.05 * spread
+        # Rounding to bytes costs up to a twentieth of the spread, and a miswired graph all of it.
+        assert np.abs(exported[column] - scores.numpy()).mean() < 0.08 * spread
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,38 @@ def test_a_mangled_model_is_refused_or_unharmed(tmp_path, data):
         assert opened.members == open_model(RELEASED / "linear.tagger").members
 
 
+@given(st.sampled_from(["neural", "window", "linear", "knn", "transformer"]), st.data())
+def test_members_mangled_under_good_checksums_raise_only_our_errors(tmp_path, scorer, data):
+    with zipfile.ZipFile(RELEASED / f"{scorer}.tagger") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()[:-1]}
+    name = data.draw(st.just("manifest.json") | st.sampled_from(sorted(members)))
+    content = bytearray(members[name])
+    at = data.draw(st.integers(0, min(len(content), 1500)))
+    content[at : at + data.draw(st.integers(0, 3))] = data.draw(
+        st.binary(max_size=3) | st.text('019-"[]{}', max_size=3).map(str.encode)
+    )
+    members[name] = bytes(content)
+    with zipfile.ZipFile(path := tmp_path / "mangled", "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+        archive.writestr(
+            "checksums.json", json.dumps({e.filename: e.CRC for e in archive.filelist})
+        )
+    try:
+        tagger = postagger.load(path)
+    except PostaggerError as error:
+        assert "mangled" in str(error)
+    else:
+        assert tagger.model.members.keys() == members.keys() - {"manifest.json"}
+
+
+def test_a_neighbour_in_a_cell_that_does_not_exist_is_refused():
+    model = open_model(RELEASED / "knn.tagger")
+    model.members |= modelfile.pack(**{"cells-upos": model.array("cells-upos") + 10_000})
+    with pytest.raises(PostaggerError, match="damaged"):
+        postagger.Tagger(model)
+
+
 def test_loading_reads_no_other_file_and_no_pickle(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     model = open_model(RELEASED / "neural.tagger")

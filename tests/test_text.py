@@ -102,6 +102,7 @@ def test_wrapped_lines_read_as_if_unwrapped(en, width):
         ("we drove to lisbon on monday", "PRON VERB ADP PROPN ADP PROPN"),
         ("She Quickly Opened The Heavy Door", "PRON ADV VERB DET ADJ NOUN"),
         ("Close the windows.", "VERB DET NOUN PUNCT"),
+        ("Water the ferns.", "VERB DET NOUN PUNCT"),
     ],
 )
 def test_case_and_missing_stops(en, text, tags):

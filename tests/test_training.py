@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import subprocess
+import tracemalloc
 
 import pytest
 from conftest import COMMAND, ROOT, SAMPLE, TINY, conllu, flags, run
@@ -101,6 +102,20 @@ def test_a_resumed_run_equals_an_unbroken_one(stop, model_of, tmp_path, sample):
     assert not list(tmp_path.glob("*.checkpoint"))
     with pytest.raises(PostaggerError, match="no checkpoint"):
         train(output=model, resume=True)
+
+
+@pytest.mark.parametrize("kind", ["nb", "knn"])
+def test_a_thousand_tags_take_little_memory(kind, monkeypatch):
+    for module in ("linear", "knn"):
+        monkeypatch.setattr(f"postagger.training.{module}.MOST_WEIGHTS", 1_000_000)
+    words = [(f"w{n % 1000}" if n % 3 else f"x{n}", f"T{n % 1000}") for n in range(30_000)]
+    runs = (zip(*words[at : at + 10], strict=True) for at in range(0, len(words), 10))
+    corpus = [Sentence(list(forms), {"xpos": list(tags)}) for forms, tags in runs]
+    tracemalloc.start()
+    train(corpus, kind=kind, holdout=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(words) * 1000  # one dense [words, tags]
 
 
 def test_ten_sentences_train_with_the_defaults(sample):

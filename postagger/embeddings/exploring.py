@@ -9,14 +9,14 @@ from postagger.errors import PostaggerError, quoted
 from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary
 from postagger.files import PathLike
-from postagger.forms import fold_case, plain_form, plain_forms
+from postagger.forms import fold_case, plain_form
 
 
 def find_words(path: PathLike, words: Sequence[str], limit: int) -> tuple[Vectors, list[int]]:
     vectors = read_vectors(path, limit, {fold_case(plain_form(word)) for word in words})
     if not words:
         return vectors, []
-    rows = Vocabulary(plain_forms(vectors.words)).rows(Spelling(words))[:, 0]
+    rows = Vocabulary.of(vectors.words).rows(Spelling(words))[:, 0]
     for word, row in zip(words, rows, strict=True):
         if not row:
             raise PostaggerError(f"{path} has no vector for {quoted(word)}.")

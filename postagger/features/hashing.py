@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 1 << 64)
 _SPREAD = np.uint64(0xD6E8FEB86659FD93)
+_FEW_HASHES = 500
 
 
 def code_points(text: str) -> np.ndarray:
@@ -24,11 +26,28 @@ def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
     return (hashes >> np.uint64(64 - bits)).view(np.int64)
 
 
-def find_keys(keys: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-    """Each hash's place among the sorted keys, or `len(keys)` if it is not there."""
-    places = keys.searchsorted(hashes)
-    places[keys.take(places, mode="clip") != hashes] = len(keys)
-    return places
+class KeyIndex:
+    """Finds hashes among sorted keys."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        self.keys = keys
+        self._bits = min(22, len(keys).bit_length() + 2)
+
+    @cached_property
+    def _bucket_starts(self) -> np.ndarray:
+        sizes = np.bincount(buckets(self.keys, self._bits) + 1, minlength=1 << self._bits)
+        return sizes.cumsum(dtype=np.int32)
+
+    def find(self, hashes: np.ndarray) -> np.ndarray:
+        """Each hash's place, or `len(keys)` if it is not there."""
+        keys = self.keys
+        if hashes.size < _FEW_HASHES:
+            places = keys.searchsorted(hashes)
+        else:  # a bisection waits on memory at every step, and most keys come first in a bucket
+            places = self._bucket_starts.take(buckets(hashes, self._bits)).astype(np.intp)
+            further = keys.take(places, mode="clip") < hashes
+            places[further] = keys.searchsorted(hashes[further])
+        return np.where(keys.take(places, mode="clip") == hashes, places, len(keys))
 
 
 class HashedText:

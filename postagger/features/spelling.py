@@ -57,34 +57,30 @@ class Runs:
 
 class Spelling:
     def __init__(self, forms: Sequence[str]) -> None:
-        self.plain = plain_forms(forms)
-        self._text = "\n".join(self.plain) + "\n"
+        self._text = "\n".join([*plain_forms(forms), ""])
         self._codes = code_points(self._text)
         self._stops = np.flatnonzero(self._codes == 10)
-        self._starts = np.concatenate([[0], self._stops[:-1] + 1])
+        self._starts = np.concatenate([[0], self._stops + 1])[:-1]
+        self._folded = HashedText(code_points(fold_case(self._text)))
 
     @cached_property
-    def _folded_text(self) -> str:
-        return fold_case(self._text)
-
-    @property
-    def folded(self) -> list[str]:
-        return self._folded_text.split("\n")[:-1]
+    def words(self) -> np.ndarray:
+        """The hash of each form as it is written, and in lower case: [forms, 2]."""
+        texts = HashedText(self._codes), self._folded
+        return np.array([text.spans(self._starts, self._stops) for text in texts]).T
 
     def attributes(self) -> np.ndarray:
         """A hash for each of ATTRIBUTES, [forms, attributes]."""
-        starts, stops = self._starts, self._stops
-        folded, runs = HashedText(code_points(self._folded_text)), Runs(self._text)
+        starts, stops, runs = self._starts, self._stops, Runs(self._text)
         left, right = starts[:, None], stops[:, None]
         return np.column_stack(
             [
-                HashedText(self._codes).spans(starts, stops),
-                folded.spans(starts, stops),
+                self.words,
                 runs.shapes(starts, stops),
                 scramble(runs.classes[starts]),
                 scramble(np.minimum(stops - starts, 12)),
-                folded.spans(left, np.minimum(left + np.arange(1, 5), right)),
-                folded.spans(np.maximum(right - np.arange(1, 6), left), right),
+                self._folded.spans(left, np.minimum(left + np.arange(1, 5), right)),
+                self._folded.spans(np.maximum(right - np.arange(1, 6), left), right),
             ]
         )
 

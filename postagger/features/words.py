@@ -1,14 +1,12 @@
 """What a network is told about a form. Training and tagging both ask here."""
 
 from collections.abc import Sequence
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from postagger.features.hashing import Templates, find_keys
+from postagger.features.hashing import KeyIndex, Templates
 from postagger.features.spelling import ATTRIBUTES, Spelling
-from postagger.forms import fold_case
 
 # Three bags of four: the shape, the beginning and the end of a word.
 AFFIX_BAGS = 3
@@ -29,19 +27,31 @@ class FormInputs(NamedTuple):
 
 
 class Vocabulary:
-    """Rows count from 1, and 0 is the unknown word. Commoner words come first."""
+    """Finds words by their hashes, so that a model opens without building a dictionary.
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self.words = words
-        rows = range(len(words), 0, -1)
-        self._exact = dict(zip(reversed(words), rows, strict=True))
-        folded = fold_case("\n".join(words)).split("\n") if words else []
-        self._any_case = dict(zip(reversed(folded), rows, strict=True))
+    For each key, `table` has the row of the word so spelled, and that of the commonest word
+    which is so spelled in lower case. Rows count from 1, and 0 is the unknown word.
+    """
+
+    def __init__(self, keys: np.ndarray, table: np.ndarray) -> None:
+        self.index, self.table = KeyIndex(keys), table
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> "Vocabulary":
+        """Commoner words come first."""
+        starts = range(0, len(words), 20_000)
+        hashes = np.concatenate([Spelling(words[at : at + 20_000]).words for at in starts])
+        keys = np.unique(hashes)
+        table = np.zeros((len(keys) + 1, 2), np.int32)
+        for rows, spelled in zip(table.T, hashes.T, strict=True):
+            distinct, firsts = np.unique(spelled, return_index=True)
+            rows[keys.searchsorted(distinct)] = firsts + 1
+        return cls(keys, table)
 
     def rows(self, spelling: Spelling) -> np.ndarray:
-        any_case = list(map(self._any_case.get, spelling.folded, repeat(0)))
-        exact = list(map(self._exact.get, spelling.plain, any_case))
-        return np.array([exact, any_case], np.int64).T
+        rows: np.ndarray = self.table[self.index.find(spelling.words), (0, 1)].astype(np.int64)
+        rows[:, 0] = np.where(rows[:, 0], rows[:, 0], rows[:, 1])
+        return rows
 
 
 def affix_hashes(spelling: Spelling) -> np.ndarray:
@@ -49,12 +59,12 @@ def affix_hashes(spelling: Spelling) -> np.ndarray:
 
 
 def form_inputs(
-    forms: Sequence[str], vocabulary: Vocabulary, affixes: np.ndarray, with_characters: bool
+    forms: Sequence[str], vocabulary: Vocabulary, affixes: KeyIndex, with_characters: bool
 ) -> FormInputs:
-    """`affixes` are the sorted hashes that have a row. The row after them is for all others."""
+    """`affixes` are the hashes that have a row. The row after them is for all others."""
     spelling = Spelling(forms)
     return FormInputs(
         vocabulary.rows(spelling),
-        find_keys(affixes, affix_hashes(spelling)).reshape(len(forms), AFFIX_BAGS, -1),
+        affixes.find(affix_hashes(spelling)).reshape(len(forms), AFFIX_BAGS, -1),
         spelling.characters() if with_characters else None,
     )

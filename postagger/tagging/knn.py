@@ -12,7 +12,7 @@ import faiss.contrib.ivf_tools
 import numpy as np
 
 from postagger.features.cache import FormCache
-from postagger.features.hashing import Templates, find_keys
+from postagger.features.hashing import KeyIndex, Templates
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.tagging.linear import window_rows
 from postagger.tagging.modelfile import ModelFile
@@ -54,11 +54,11 @@ class _Column:
         self.cells.add(centres)
         self.index: Any = faiss.IndexIVFFlat(self.cells, centres.shape[1], len(centres))
         self.index.nprobe = _CELLS_SEARCHED
-        faiss.contrib.ivf_tools.add_preassigned(
-            self.index,
-            model.array(f"points-{column}").astype(np.float32),
-            model.array(f"cells-{column}").astype(np.int64),
-        )
+        stored, cells = model.array(f"points-{column}"), model.array(f"cells-{column}")
+        cells = cells.astype(np.int64).reshape(len(stored))
+        if cells.min() < 0 or cells.max() >= len(centres):
+            raise ValueError("no such cell")  # faiss would write outside its memory
+        faiss.contrib.ivf_tools.add_preassigned(self.index, stored.astype(np.float32), cells)
 
     def vote(self, queries: np.ndarray, neighbors: int) -> np.ndarray:
         # Small searches stay off faiss's BLAS path, which breaks ties in another order.
@@ -76,12 +76,12 @@ class NeighborScorer:
     def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
         faiss.omp_set_num_threads(1)
         self._neighbors = model.manifest.structure["neighbors"]
-        self._keys = model.array("features")
+        self._features = KeyIndex(model.array("features"))
         self._columns = {column: _Column(model, column) for column in columns}
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
-        found = find_keys(self._keys, LEVELS.hash(Spelling(forms).attributes()))
+        found = self._features.find(LEVELS.hash(Spelling(forms).attributes()))
         inside = np.array(list(map(bool, forms)))[:, None]
         return [profiles(each.counts[found], each.axes) * inside for each in self._columns.values()]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from postagger.features.cache import FormCache
-from postagger.features.hashing import Templates, find_keys, neighbours
+from postagger.features.hashing import KeyIndex, Templates, neighbours
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.tagging.modelfile import ModelFile
 
@@ -29,7 +29,7 @@ class LinearScorer:
         self._reach = templates.reach
         self._singles = Templates([name for name, at in described if len(at) == 1], ATTRIBUTES)
         self._pairs = Templates([name for name, at in described if len(at) > 1], ATTRIBUTES)
-        self._keys = model.array("features")
+        self._features = KeyIndex(model.array("features"))
         self._weights = {c: model.array(f"weights-{c}").astype(np.float32) for c in columns}
         self._biases = {column: model.array(f"bias-{column}") for column in columns}
         self._cache = FormCache(self._encode)
@@ -38,7 +38,7 @@ class LinearScorer:
         """The attributes, then for each column what the form adds from each place in a window."""
         attributes = Spelling(forms).attributes()
         everywhere = attributes[:, None].repeat(2 * self._singles.reach + 1, axis=1)
-        found = find_keys(self._keys, self._singles.hash(everywhere)).T
+        found = self._features.find(self._singles.hash(everywhere)).T
         tables = [attributes]
         for weights in self._weights.values():
             sums = np.zeros((2 * self._reach + 1, len(forms), weights.shape[1]), np.float32)
@@ -52,7 +52,7 @@ class LinearScorer:
         attributes, *sums = self._cache.tables
         margin = self._reach - self._pairs.reach
         windows = attributes.take(rows[:, margin : rows.shape[1] - margin], axis=0)
-        found = find_keys(self._keys, self._pairs.hash(windows).T)
+        found = self._features.find(self._pairs.hash(windows)).T
         scores, tables = {}, iter(sums)
         for column, weights in self._weights.items():
             total = np.tile(self._biases[column], (len(forms), 1))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 import math
 import os
@@ -78,12 +77,13 @@ class ModelFile:
     def _write(self, stream: BinaryIO) -> None:
         members = {_MANIFEST: msgspec.json.format(msgspec.json.encode(self.manifest))}
         members |= self.members
-        members[_CHECKSUMS] = msgspec.json.encode(_checksums(members))
+        checksums = {name: zlib.crc32(data) for name, data in members.items()}
+        members[_CHECKSUMS] = msgspec.json.encode(checksums)
         with zipfile.ZipFile(stream, "w") as archive:
             for name, data in members.items():
-                # Weights barely shrink, and inflating them would slow every start.
+                # Inflating slows every start, so it is kept for large members that shrink.
                 sample = data[len(data) // 2 :][:65536]
-                shrinks = len(zlib.compress(sample)) < 0.7 * len(sample)
+                shrinks = len(data) > 2 << 20 and len(zlib.compress(sample)) < 0.7 * len(sample)
                 method = zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED
                 archive.writestr(zipfile.ZipInfo(name), data, method)
 
@@ -174,10 +174,8 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelFile:
             f"reads ({FORMAT}). Upgrade postagger."
         )
     members = {entry.filename: read(entry) for entry in entries}
-    if msgspec.json.decode(members.pop(_CHECKSUMS, b"null")) != _checksums(members):
+    # zipfile has held each member to its entry's CRC, which a zip tool would update after an edit.
+    checksums = {entry.filename: entry.CRC for entry in entries if entry.filename != _CHECKSUMS}
+    if msgspec.json.decode(members.pop(_CHECKSUMS, b"null")) != checksums:
         raise damaged(name)
     return ModelFile(msgspec.json.decode(members.pop(_MANIFEST), type=Manifest), members, name)
-
-
-def _checksums(members: Members) -> dict[str, str]:
-    return {name: hashlib.sha256(data).hexdigest() for name, data in members.items()}

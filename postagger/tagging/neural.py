@@ -1,25 +1,26 @@
 """Scoring with an exported recurrent, convolutional or window network."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from postagger.features.cache import FormCache
-from postagger.features.hashing import neighbours
+from postagger.features.hashing import KeyIndex, neighbours
 from postagger.features.words import Vocabulary, form_inputs
 from postagger.tagging.graphs import Graph, load_graph
 from postagger.tagging.modelfile import ModelFile
 from postagger.tagging.recurrence import STATE_ZERO, Schedule, run_layer
 
-_WINDOWS_AT_ONCE = 512
+_WORDS_AT_ONCE = 512
 
 
 class NeuralScorer:
     def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
         self._structure = structure = model.manifest.structure
-        self._vocabulary = Vocabulary(model.words("words"))
+        self._vocabulary = Vocabulary(model.array("word_keys"), model.array("word_rows"))
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
-        self._affixes = model.array("affixes")
+        self._affixes = KeyIndex(model.array("affixes"))
         self._form = load_graph(model, "form")
         self._layers = [load_graph(model, f"layer{n}") for n in range(structure["layers"])]
         self._heads = {column: load_graph(model, f"head-{column}") for column in columns}
@@ -40,7 +41,7 @@ class NeuralScorer:
         rows = self._cache.rows(forms)
         recurrent = self._structure["directions"] > 0
         states = self._recur(rows, lengths) if recurrent else self._convolve(rows, lengths)
-        outputs = {column: head(states[:-1]) for column, head in self._heads.items()}
+        outputs = {column: _in_parts(head, states[:-1]) for column, head in self._heads.items()}
         scores = {column: output[0] for column, output in outputs.items()}
         if below := self._structure["review_below"]:
             doubts = {column: output[1] < below for column, output in outputs.items()}
@@ -62,7 +63,7 @@ class NeuralScorer:
     def _convolve(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         states = _padded(self._cache.tables[0].take(rows, axis=0), 0)
         for layer, reach in zip(self._layers, self._structure["reaches"], strict=True):
-            states = _padded(_over_windows(layer, [states], neighbours(lengths, reach)), 0)
+            states = _padded(_in_parts(partial(layer, states), neighbours(lengths, reach))[0], 0)
         return states
 
     def _revise(
@@ -78,7 +79,7 @@ class NeuralScorer:
         if len(doubtful):
             views = _padded(self._cache.tables[-1].take(rows, axis=0), STATE_ZERO)
             windows = neighbours(lengths, self._structure["review_reach"], doubtful)
-            reviewed = _over_windows(self._review, [states, views], windows)
+            reviewed = _in_parts(partial(self._review, states, views), windows)[0]
             for column, reviser in self._revisers.items():
                 own = doubts[column][doubtful]
                 scores[column][doubtful[own]] += reviser(reviewed[own])[0]
@@ -88,6 +89,14 @@ def _padded(states: np.ndarray, value: int) -> np.ndarray:
     return np.concatenate([states, np.full((1, states.shape[1]), value, states.dtype)])
 
 
-def _over_windows(graph: Graph, tables: list[np.ndarray], windows: np.ndarray) -> np.ndarray:
-    starts = range(0, len(windows), _WINDOWS_AT_ONCE)
-    return np.concatenate([graph(*tables, windows[at : at + _WINDOWS_AT_ONCE])[0] for at in starts])
+def _in_parts(graph: Graph, rows: np.ndarray) -> list[np.ndarray]:
+    """Run a graph on so few rows at a time that its work stays in the processor's cache."""
+    firsts = graph(rows[:_WORDS_AT_ONCE])
+    if len(rows) <= _WORDS_AT_ONCE:
+        return firsts
+    outputs = [np.empty((len(rows), *first.shape[1:]), first.dtype) for first in firsts]
+    for at in range(0, len(rows), _WORDS_AT_ONCE):
+        parts = graph(rows[at : at + _WORDS_AT_ONCE]) if at else firsts
+        for output, part in zip(outputs, parts, strict=True):
+            output[at : at + _WORDS_AT_ONCE] = part
+    return outputs

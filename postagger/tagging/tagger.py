@@ -120,7 +120,9 @@ class Tagger:
             if self._lexicon is not None:
                 self._lexicon.restrict(forms, scores)
         if self._misfits is not None:
-            scores["feats"] += self._misfits.take(scores["upos"].argmax(1), axis=0)
+            upos = scores["upos"].argmax(1)
+            misfit = np.flatnonzero(self._misfits[upos, scores["feats"].argmax(1)])
+            scores["feats"][misfit] += self._misfits[upos[misfit]]
         return {column: scores[column] for column in self.columns}
 
     def temperature(self, column: str) -> float:
@@ -129,7 +131,8 @@ class Tagger:
     def _fill(self, batch: list[Sentence], top_k: int, confidence: bool) -> None:
         lengths = [len(sentence.forms) for sentence in batch]
         for sentence in batch:
-            sentence.columns = {}
+            if sentence.columns:
+                sentence.columns = {}
         for column, scores in self.scores(batch).items():
             tags = self._names[column].take(scores.argmax(1)).tolist()
             for sentence, part in zip(batch, cut(tags, lengths), strict=True):

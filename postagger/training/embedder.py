@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from postagger.features.hashing import KeyIndex
 from postagger.features.spelling import CHARACTER_IDS, Spelling
 from postagger.features.words import AFFIX_BAGS, Vocabulary, affix_hashes, form_inputs
 from postagger.settings import Settings
@@ -110,10 +112,10 @@ class WordEmbedding(nn.Module):
 class Embedder(nn.Module):
     def __init__(self, table: WordTable, settings: Settings) -> None:
         super().__init__()
-        self.vocabulary = Vocabulary(table.words)
+        self.word_list, self.vocabulary = table.words, Vocabulary.of(table.words)
         self.words = WordEmbedding(table, settings)
-        self.affix_keys, self._affix_chances = _choose_affixes(table, settings)
-        unknown = len(self.affix_keys)
+        keys, self._affix_chances = _choose_affixes(table, settings)
+        self.affix_index, unknown = KeyIndex(keys), len(keys)
         self.affixes = nn.EmbeddingBag(
             unknown + 1, settings.affix_size, mode="sum", padding_idx=unknown
         )
@@ -125,19 +127,24 @@ class Embedder(nn.Module):
             self.filters = nn.Linear(3 * _CHARACTER_SIZE, settings.char_filters)
         width = 2 * settings.word_size + AFFIX_BAGS * settings.affix_size + settings.char_filters
         widths = [width, *[2 * settings.form_size] * (settings.form_layers - 1), settings.form_size]
-        self.layers = nn.ModuleList(
-            Dense(widths[n], widths[n + 1], settings.activation) for n in range(len(widths) - 1)
+        self.layers = nn.Sequential(
+            *(Dense(inputs, outputs, settings.activation) for inputs, outputs in pairwise(widths))
         )
         self.dropout = Dropout(settings.dropout)
 
     def forward(self, forms: Sequence[str]) -> Tensor:
         """[forms, form_size]."""
-        inputs = form_inputs(forms, self.vocabulary, self.affix_keys, self.filters is not None)
+        encoded: Tensor = self.layers(self.dropout(self.features(forms)))
+        return encoded
+
+    def features(self, forms: Sequence[str]) -> Tensor:
+        """The embeddings of each form's word, affixes and characters, side by side."""
+        inputs = form_inputs(forms, self.vocabulary, self.affix_index, self.filters is not None)
         device = self.affixes.weight.device
         affixes = torch.from_numpy(inputs.affixes)
         if self.training:
             hidden = torch.rand(len(forms), 1, 1) < self._affix_chances[affixes]
-            affixes = affixes.masked_fill(hidden, len(self.affix_keys))
+            affixes = affixes.masked_fill(hidden, len(self.affix_index.keys))
         parts = [
             self.words(torch.as_tensor(inputs.words, device=device)).flatten(1),
             self.affixes(affixes.to(device).flatten(0, 1)).view(len(forms), -1),
@@ -145,10 +152,7 @@ class Embedder(nn.Module):
         if self.characters is not None and self.filters is not None:
             trigrams = torch.as_tensor(inputs.characters, device=device).unfold(1, 3, 1)
             parts.append(self.filters(self.characters(trigrams).flatten(2)).max(1).values)
-        encoded = self.dropout(torch.cat(parts, 1))
-        for layer in self.layers:
-            encoded = layer(encoded)
-        return encoded
+        return torch.cat(parts, 1)
 
 
 def _hide_chances(counts: Tensor, settings: Settings) -> Tensor:

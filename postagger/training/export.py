@@ -7,6 +7,8 @@ import torch
 
 from postagger.settings import Settings
 from postagger.tagging.modelfile import Members, pack, pack_words
+from postagger.tagging.recurrence import STATE_SCALE
+from postagger.training.embedder import Embedder
 from postagger.training.encoders import RecurrentEncoder
 from postagger.training.graph import BYTE, FLOAT, INDEX, GraphBuilder, Weights, quantise
 from postagger.training.parts import ScorerParts
@@ -27,14 +29,15 @@ def pack_embeddings(table: torch.Tensor) -> Members:
 
 
 def head_graph(
-    weights: Weights, module: str, *, of_bytes: bool = False, with_sureness: bool = False
+    weights: Weights, module: str, step: float | None = None, *, with_sureness: bool = False
 ) -> bytes:
     graph = GraphBuilder(weights)
-    states = graph.input(BYTE if of_bytes else FLOAT, None, weights[f"{module}.weight"].shape[1])
-    outputs = [graph.layer(states, module, of_bytes=of_bytes)]
-    if with_sureness:
-        chances = graph.op("Softmax", outputs[0], axis=1)
-        outputs.append(graph.op("ReduceMax", chances, graph.constant([1]), keepdims=0))
+    states = graph.input(BYTE if step else FLOAT, None, weights[f"{module}.weight"].shape[1])
+    outputs = [scores := graph.layer(states, module, step)]
+    if with_sureness:  # on rows this short, Softmax takes twice as long
+        across = graph.constant([1])
+        odds = graph.op("Exp", graph.op("Sub", scores, graph.op("ReduceMax", scores, across)))
+        outputs.append(graph.op("Reciprocal", graph.op("ReduceSum", odds, across, keepdims=0)))
     return graph.finish(*((name, FLOAT) for name in outputs))
 
 
@@ -42,12 +45,13 @@ def head_graph(
 def export_network(network: TaggerNetwork, settings: Settings) -> ScorerParts:
     network.eval()
     weights, encoder, reviewer = numpy_weights(network), network.encoder, network.reviewer
-    words = list(network.embedder.vocabulary.words)
+    words, vocabulary = network.embedder.word_list, network.embedder.vocabulary
     # The learned and the pretrained part of each word become one row.
     rows = network.tensor(np.arange(len(words) + 1))[:, None]
     table = torch.cat([network.embedder.words(part)[:, 0] for part in rows.split(20_000)])
     members = pack_words("words", words) | pack_embeddings(table)
-    members |= pack(affixes=network.embedder.affix_keys)
+    members |= pack(word_keys=vocabulary.index.keys, word_rows=vocabulary.table)
+    members |= pack(affixes=network.embedder.affix_index.keys)
     members["form.onnx"] = _form_graph(weights, network, settings)
     structure: dict[str, Any] = {
         "characters": settings.char_filters > 0,
@@ -55,7 +59,7 @@ def export_network(network: TaggerNetwork, settings: Settings) -> ScorerParts:
         "directions": 0,
         "review_below": reviewer.below if reviewer else 0,
     }
-    recurrent = isinstance(encoder, RecurrentEncoder)
+    step = STATE_SCALE if isinstance(encoder, RecurrentEncoder) else None
     for number in range(settings.layers):
         if isinstance(encoder, RecurrentEncoder):
             structure.update(cell=encoder.cell, directions=encoder.directions, size=encoder.size)
@@ -66,7 +70,7 @@ def export_network(network: TaggerNetwork, settings: Settings) -> ScorerParts:
         members[f"layer{number}.onnx"] = layer
     for column in network.tagsets:
         members[f"head-{column}.onnx"] = head_graph(
-            weights, f"heads.{column}", of_bytes=recurrent, with_sureness=reviewer is not None
+            weights, f"heads.{column}", step, with_sureness=reviewer is not None
         )
         if reviewer is not None:
             members[f"revise-{column}.onnx"] = head_graph(weights, f"reviewer.heads.{column}")
@@ -91,22 +95,35 @@ def _form_graph(weights: Weights, network: TaggerNetwork, settings: Settings) ->
         filtered = graph.layer(joined, "embedder.filters")
         parts.append(graph.op("ReduceMax", filtered, graph.constant([1]), keepdims=0))
     form = graph.op("Concat", *(graph.op("Flatten", part) for part in parts), axis=1)
-    for number in range(settings.form_layers):
-        form = graph.dense(form, f"embedder.layers.{number}", settings.activation)
+    *steps, step = _byte_steps(network.embedder)
+    for number, each in enumerate(steps):
+        form = graph.to_bytes(form, each)
+        form = graph.dense(form, f"embedder.layers.{number}", settings.activation, each)
 
     projected: tuple[str, int] = form, FLOAT
     if isinstance(encoder := network.encoder, RecurrentEncoder):
-        sides = []
+        form, sides = graph.to_bytes(form, step), []
         for name in _sides(encoder, 0):
             bias = graph.weight(f"{name}.bias_ih_l0")
             if encoder.cell != "gru":
                 bias = graph.op("Add", bias, graph.weight(f"{name}.bias_hh_l0"))
-            sides.append(graph.linear(form, f"{name}.weight_ih_l0", bias))
+            sides.append(graph.byte_linear(form, [f"{name}.weight_ih_l0"], bias=bias, step=step))
         projected = graph.to_bytes(graph.stack(sides, [1]), _GATE_STEP), BYTE
     outputs = [projected]
     if network.reviewer is not None:
-        outputs.append((graph.to_bytes(graph.op("Tanh", graph.layer(form, "reviewer.view"))), BYTE))
+        view = graph.op("Tanh", graph.layer(form, "reviewer.view", step))
+        outputs.append((graph.to_bytes(view), BYTE))
     return graph.finish(*outputs)
+
+
+def _byte_steps(embedder: Embedder) -> list[float]:
+    """For the input of each layer and for the output, a step at which bytes span its values."""
+    words = embedder.word_list
+    values = [embedder.features(words[:2000] + words[2000 :: len(words) // 2000 + 1])]
+    for layer in embedder.layers:
+        values.append(layer(values[-1]))
+    largest = (np.quantile(each.abs().cpu().numpy(), 0.99995) for each in values)
+    return [max(float(each), 1e-6) / 127 for each in largest]
 
 
 def _window_graph(weights: Weights, module: str, tables: list[int], settings: Settings) -> bytes:
@@ -115,9 +132,8 @@ def _window_graph(weights: Weights, module: str, tables: list[int], settings: Se
     windows = graph.input(INDEX, None, None)
     joined = graph.op("Concat", *(graph.op("Gather", each, windows) for each in sources), axis=2)
     flat = graph.op("Flatten", joined)
-    return graph.finish(
-        (graph.dense(flat, module, settings.activation, of_bytes=tables[0] == BYTE), FLOAT)
-    )
+    step = STATE_SCALE if tables[0] == BYTE else None
+    return graph.finish((graph.dense(flat, module, settings.activation, step), FLOAT))
 
 
 def _sides(encoder: RecurrentEncoder, layer: int) -> list[str]:

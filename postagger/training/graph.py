@@ -64,13 +64,10 @@ class GraphBuilder:
     def weight(self, name: str) -> str:
         return self.op("Cast", self.constant(self._weights[name], np.float16, name), to=FLOAT)
 
-    def linear(self, value: str, weight: str, bias: str) -> str:
-        """`bias` is a value, `weight` the name of a matrix."""
-        product = self.op("MatMul", value, self.op("Transpose", self.weight(weight)))
-        return self.op("Add", product, bias)
-
-    def byte_linear(self, value: str, *stack: Sequence[str], bias: str = "") -> str:
-        """Multiply states held as bytes by a matrix, in exact integers.
+    def byte_linear(
+        self, value: str, *stack: Sequence[str], bias: str = "", step: float = STATE_SCALE
+    ) -> str:
+        """Multiply values held as bytes by a matrix, in exact integers.
 
         Each item of `stack` names matrices laid side by side. Several items take a state each.
         """
@@ -85,8 +82,8 @@ class GraphBuilder:
             scales.append(self.constant(scale, name=f"{names[0]}.scale"))
         if len(stack) > 1:
             wholes, scales = [self.stack(wholes, [0])], [self.stack(scales, [0, 1])]
-        step, zero = self._byte_scale(STATE_SCALE)
-        inputs = value, wholes[0], step, scales[0], zero, *(["", bias] if bias else [])
+        scale_of_bytes, zero = self._byte_scale(step)
+        inputs = value, wholes[0], scale_of_bytes, scales[0], zero, *(["", bias] if bias else [])
         return self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
 
     def stack(self, values: Sequence[str], new_axes: list[int]) -> str:
@@ -94,16 +91,17 @@ class GraphBuilder:
         widened = [self.op("Unsqueeze", value, self.constant(new_axes)) for value in values]
         return self.op("Concat", *widened, axis=new_axes[0])
 
-    def layer(self, value: str, module: str, *, of_bytes: bool = False) -> str:
-        """Apply the `nn.Linear` of that name."""
+    def layer(self, value: str, module: str, step: float | None = None) -> str:
+        """Apply the `nn.Linear` of that name: to floats, or to bytes of that `step`."""
         weight, bias = f"{module}.weight", self.weight(f"{module}.bias")
-        if of_bytes:
-            return self.byte_linear(value, [weight], bias=bias)
-        return self.linear(value, weight, bias)
+        if step is not None:
+            return self.byte_linear(value, [weight], bias=bias, step=step)
+        product = self.op("MatMul", value, self.op("Transpose", self.weight(weight)))
+        return self.op("Add", product, bias)
 
-    def dense(self, value: str, module: str, activation: str, *, of_bytes: bool = False) -> str:
+    def dense(self, value: str, module: str, activation: str, step: float | None = None) -> str:
         """Apply the `Dense` of that name."""
-        value = self.layer(value, f"{module}.linear", of_bytes=of_bytes)
+        value = self.layer(value, f"{module}.linear", step)
         if activation == "prelu":
             return self.op("PRelu", value, self.weight(f"{module}.activation.weight"))
         if activation == "swish":

@@ -20,7 +20,7 @@ def inherited_words(base: ModelFile, counts: Counter[str]) -> WordTable:
     known = set(words)
     new = [word for word, _ in counts.most_common() if word not in known]
     # A new word starts where the model had it: at its twin in another case, or at zero.
-    rows = Vocabulary(words).rows(Spelling(new))[:, 0] if new else np.zeros(0, int)
+    rows = Vocabulary.of(words).rows(Spelling(new))[:, 0]
     vectors = np.concatenate([matrix, matrix[rows - 1] * (rows > 0)[:, None]])
     return WordTable(words + new, counts, vectors, base.array("affixes"))
 

@@ -3,12 +3,12 @@
 import faiss
 import numpy as np
 
-from postagger.features.hashing import neighbours
+from postagger.features.hashing import KeyIndex, neighbours
 from postagger.features.spelling import Spelling
 from postagger.tagging.knn import LEVELS, REACH, points, profiles
 from postagger.tagging.modelfile import Members, pack
 from postagger.training.examples import gold_examples
-from postagger.training.linear import labels_of
+from postagger.training.linear import MOST_WEIGHTS, labels_of
 from postagger.training.parts import Job, ScorerParts
 
 _MOST_AXES = 24
@@ -22,9 +22,11 @@ def fit_knn(job: Job) -> ScorerParts:
     distinct: dict[str, int] = {}
     rows = np.array([distinct.setdefault(f, len(distinct)) for e in examples for f in e.forms])
     hashes = LEVELS.hash(Spelling(list(distinct)).attributes())
-    keys, levels = np.unique(hashes, return_inverse=True)
-    levels = levels.reshape(hashes.shape)[rows]  # [words, levels]
-    counted = np.ones(levels.shape, bool)
+    most_tags = max(map(len, job.tagsets.values()))
+    keys, uses = np.unique(hashes[rows], return_counts=True)
+    keys = np.sort(keys[np.argsort(-uses, kind="stable")[: MOST_WEIGHTS // most_tags]])
+    levels = KeyIndex(keys).find(hashes)[rows]  # [words, levels]
+    counted = levels < len(keys)
     counted[np.bincount(rows)[rows] > _RARE, 1:_SPELLING_LEVELS] = False
     windows = neighbours(np.array([len(example.forms) for example in examples]), REACH)
 
@@ -35,7 +37,7 @@ def fit_knn(job: Job) -> ScorerParts:
         np.add.at(counts, (levels, labels[:, None]), votes)
         axes = _axes(counts)
         found = [np.zeros((1, axes.shape[1]), np.float32)]
-        for part in np.array_split(np.arange(len(rows)), len(rows) // 5000 + 1):
+        for part in np.array_split(np.arange(len(rows)), len(rows) * most_tags // 500_000 + 1):
             # A word's own tag is left out of its profile, as it would be for a new word.
             others = counts[levels[part]].astype(np.float32)
             others[np.arange(len(part)), :, labels[part]] -= votes[part]

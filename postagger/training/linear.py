@@ -15,6 +15,7 @@ from sklearn.svm import LinearSVC
 from postagger.features.cache import FormCache
 from postagger.features.hashing import Templates
 from postagger.features.spelling import ATTRIBUTES, Spelling
+from postagger.parallel import interruptibly
 from postagger.settings import Settings
 from postagger.tagging.linear import window_rows
 from postagger.tagging.modelfile import pack
@@ -40,7 +41,8 @@ _CROSSED = [
     *("word@0", "suffix2@0", "shape@0", "word@-1", "word@1"),
     *("suffix2@-1", "suffix2@1", "shape@1", "word@-2", "word@2"),
 ]
-_MOST_WEIGHTS = 200_000_000
+# For one column: features times tags. With many tags, the rarer features are left out.
+MOST_WEIGHTS = 25_000_000
 
 
 def baseline_examples(job: Job) -> list[Example]:
@@ -59,7 +61,7 @@ def labels_of(examples: list[Example]) -> np.ndarray:
 def fit_linear(job: Job) -> ScorerParts:
     examples = baseline_examples(job)
     templates = Templates(_templates(job.kind, job.settings), ATTRIBUTES)
-    most = _MOST_WEIGHTS // max(map(len, job.tagsets.values())) // 8
+    most = MOST_WEIGHTS // max(map(len, job.tagsets.values()))
     keys, matrix = _feature_matrix(examples, templates, most)
     members = pack(features=keys)
     for (column, tags), labels in zip(job.tagsets.items(), labels_of(examples), strict=True):
@@ -112,25 +114,33 @@ def _fit(job: Job, matrix: Any, labels: np.ndarray, tags: int) -> tuple[np.ndarr
     """Weights, [features, tags], and biases."""
     if tags == 1:
         return np.zeros((matrix.shape[1], 1)), np.zeros(1)
-    if job.kind == "most-frequent":
-        counts = MultinomialNB().fit(matrix, labels).feature_count_.T
+    if job.kind in ("most-frequent", "nb"):
+        bayes = _fit_bayes(matrix, labels, tags, job.settings.smoothing)
+        if job.kind == "nb":
+            return bayes.feature_log_prob_.T, bayes.class_log_prior_
+        counts = bayes.feature_count_.T
         prior = counts.sum(0) / counts.sum()
         return np.log(counts + 0.5 * prior) - np.log(prior), np.log(prior)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         warnings.filterwarnings("ignore", "The number of unique classes")
-        model = _estimator(job).fit(matrix, labels)
-    if job.kind == "nb":
-        return model.feature_log_prob_.T, model.class_log_prior_
+        model = interruptibly(lambda: _estimator(job).fit(matrix, labels))
     weights, bias = model.coef_.T, model.intercept_
     if weights.shape[1] == 1:  # scikit-learn gives two classes one column
         return np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
     return weights, bias
 
 
+def _fit_bayes(matrix: Any, labels: np.ndarray, tags: int, smoothing: float) -> Any:
+    """In parts, because scikit-learn spreads the labels into a dense [words, tags]."""
+    model, step = MultinomialNB(alpha=smoothing), MOST_WEIGHTS // tags
+    with np.errstate(divide="ignore"):  # a tag may first occur in a later part
+        for at in range(0, len(labels), step):
+            model.partial_fit(matrix[at : at + step], labels[at : at + step], np.arange(tags))
+    return model
+
+
 def _estimator(job: Job) -> Any:
     settings = job.settings
-    if job.kind == "nb":
-        return MultinomialNB(alpha=settings.smoothing)
     if job.kind == "logreg":
         return LogisticRegression(
             C=settings.cost,

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from postagger.features import spelling
 from postagger.features.hashing import KeySet
+from postagger.features.spelling import Spelling
 from postagger.forms import fold_case
 from postagger.sentence import Sentence
 from postagger.text.characters import Chunks, view_of, whole_spans
@@ -130,4 +130,4 @@ def _pieces(view: str, reading: str) -> list[tuple[str, str]]:
 
 def _word_keys(views: Sequence[str], readings: dict[str, str]) -> np.ndarray:
     words = {piece for view in views for piece, _ in _pieces(view, readings[view])}
-    return spelling.Spelling(sorted(words)).attributes()[:, spelling.ATTRIBUTES.index("word")]
+    return Spelling(sorted(words)).words[:, 1]

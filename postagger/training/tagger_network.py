@@ -73,7 +73,7 @@ class TaggerNetwork(Network):
 
     def fingerprint(self) -> str:
         """A digest of the words and of the vectors that stay fixed while training."""
-        state = hashlib.sha256("\n".join(self.embedder.vocabulary.words).encode())
+        state = hashlib.sha256("\n".join(self.embedder.word_list).encode())
         if (vectors := self.embedder.words.vectors) is not None:
             state.update(vectors.numpy().data)
         return state.hexdigest()

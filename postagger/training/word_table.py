@@ -30,7 +30,7 @@ def build_word_table(job: Job, counts: Counter[str]) -> tuple[WordTable, float |
         found = read_vectors(settings.embeddings, limit=settings.max_vectors, wanted=wanted)
     spelled = plain_forms(found.words)
     words += [word for word in dict.fromkeys(spelled[: settings.max_vectors]) if word not in counts]
-    rows = Vocabulary(spelled).rows(Spelling(words))[:, 0]
+    rows = Vocabulary.of(spelled).rows(Spelling(words))[:, 0]
     seen = Counter(form for sentence in job.train for form in plain_forms(sentence.forms))
     covered = sum(seen[word] for word, row in zip(words, rows.tolist(), strict=True) if row)
     if not covered:
