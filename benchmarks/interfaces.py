@@ -139,14 +139,11 @@ def cores(model, sentences, folder):
             shuffled = random.Random(seed).sample(sentences, len(sentences))
             stream.writelines(" ".join(each.forms) + "\n" for each in shuffled)
     work.table("`tag -i tokens`, ten million words", "Seconds", "Peak MB of a process", "Speed-up")
-    runs = []
-    for threads in ("1", "2"):
-        command = [*work.COMMAND, "tag", "-m", model, "-i", "tokens", big, "--threads", threads]
-        runs.append(work.run([*command, "-o", folder / f"out{threads}"]))
-        taken, peak = runs[-1]
-        work.row(
-            f"`--threads {threads}`", f"{taken:.1f}", f"{peak:.0f}", f"{runs[0][0] / taken:.2f}x"
-        )
+    command = [*work.COMMAND, "tag", "-m", model, "-i", "tokens", big, "--threads"]
+    rounds = [[work.run([*command, n, "-o", folder / f"out{n}"]) for n in (1, 2)] for _ in range(3)]
+    best = list(map(min, *rounds))
+    for n, (taken, peak) in enumerate(best, 1):
+        work.row(f"`--threads {n}`", f"{taken:.1f}", f"{peak:.0f}", f"{best[0][0] / taken:.2f}x")
     same = filecmp.cmp(folder / "out1", folder / "out2", shallow=False)
     print(f"\nThe outputs {'are the same' if same else 'DIFFER'}.")
 

@@ -30,7 +30,7 @@ def accuracy(tag, test) -> float:
 def best_times(loaders, sentences) -> dict[str, float]:
     """Rounds alternate between taggers. Each run has a freshly loaded model and a cold cache."""
     times = {name: [] for name in loaders}
-    for _ in range(5):
+    for _ in range(10):
         for name, load in loaders.items():
             if sum(times[name]) < 20:
                 tag = load()
@@ -74,11 +74,11 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     train, test = (postagger.read_corpus(ewt, part) for part in ("train", "test"))
     sentences = work.first_words(work.brown(options.data), 1_000_000)
-    gc.freeze()  # so that no tagger pays for collecting the benchmark's own data
     loaders = {OURS: lambda: ours(options.model)}
     loaders |= {name: lambda peer=peer: peer(train, folder) for name, peer in peers.PEERS.items()}
 
     scores = {name: accuracy(load(), test) for name, load in loaders.items()}
+    gc.freeze()  # so that no tagger pays for collecting the benchmark's data, or a peer's library
     times, words = best_times(loaders, sentences), sum(map(len, sentences))
     work.table("Tagger", "EWT UPOS", "Words/s", "postagger is faster by")
     for name, taken in times.items():
@@ -99,11 +99,15 @@ def main() -> None:
         rounds = [[work.run(c)[0] for c in (hello, [sys.executable, "-c", code])] for _ in range(7)]
         cold = list(map(min, *rounds))
         work.row(name, *(f"{s:.3f} s" for s in cold), f"{cold[1] / cold[0]:.1f}x")
-    twenty, warm = [each for each in sentences if len(each) == 20][:300], []
-    for name in (OURS, "spaCy en_core_web_sm"):
+    twenty = [each for each in sentences if len(each) == 20][:300]
+
+    def median_time(name):
         tag = loaders[name]()
         tag(sentences[-1000:])
-        warm.append(statistics.median(work.seconds(tag, [each]) for each in twenty))
+        return statistics.median(work.seconds(tag, [each]) for each in twenty)
+
+    rounds = [[median_time(name) for name in (OURS, "spaCy en_core_web_sm")] for _ in range(5)]
+    warm = list(map(min, *rounds))
     work.row(
         "Warm, one 20-word sentence",
         *(f"{1e3 * s:.2f} ms" for s in warm),
