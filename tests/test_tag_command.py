@@ -184,10 +184,12 @@ def test_ctrl_c_is_quiet_and_leaves_the_old_output_whole(write, tmp_path):
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
+        # A test run in the background would pass on its deafness to Ctrl-C.
+        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
     ) as process:
         process.stdin.write(PROSE.encode() * 1500)  # long enough for the workers to start
         os.killpg(process.pid, signal.SIGINT)  # as a terminal does
-        assert process.stderr.read().strip() == b""
+        assert process.communicate(timeout=60)[1].strip() == b""
     assert process.returncode == 128 + signal.SIGINT
     assert output.read_text() == "old" and list(tmp_path.iterdir()) == [output]
 
