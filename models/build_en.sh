@@ -27,4 +27,4 @@ done
   --teacher "$work/teacher.tagger" -i paragraphs "${texts[@]}"
 
 postagger train "$data/ud/en_ewt" --from "$work/student.tagger" --columns upos,xpos,feats \
-  --config "$here/en-final.toml" -o "$here/../postagger/tagging/en.tagger"
+  --config "$here/en-final.toml" -o "$here/../postagger/model/en.tagger"

@@ -8,9 +8,9 @@ from postagger.errors import PostaggerError, UsageError
 
 if TYPE_CHECKING:
     from postagger.corpus.reading import read_corpus
-    from postagger.evaluation.audit import audit
-    from postagger.evaluation.compare import compare
     from postagger.evaluation.evaluate import evaluate
+    from postagger.experiments.audit import audit
+    from postagger.experiments.compare import compare
     from postagger.sentence import Sentence, Word
     from postagger.tagging.tagger import Tagger, load
     from postagger.training.train import train
@@ -38,8 +38,8 @@ _HOMES = {
     "Sentence": "sentence",
     "Tagger": "tagging.tagger",
     "Word": "sentence",
-    "audit": "evaluation.audit",
-    "compare": "evaluation.compare",
+    "audit": "experiments.audit",
+    "compare": "experiments.compare",
     "evaluate": "evaluation.evaluate",
     "load": "tagging.tagger",
     "read_corpus": "corpus.reading",

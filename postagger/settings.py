@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from postagger.errors import PostaggerError, UsageError
-from postagger.files import PathLike, Source, read_text
+from postagger.io.inputs import PathLike, Source, read_text
 
 Activation = Literal["sigmoid", "tanh", "relu", "leaky-relu", "elu", "prelu", "gelu", "swish"]
 Optimizer = Literal["sgd", "momentum", "adagrad", "adam", "adamw"]

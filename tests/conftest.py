@@ -1,23 +1,13 @@
 import os
-import subprocess
-import sys
 from functools import cache
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import postagger
+from support import PUBLIC_DATA, ROOT, SAMPLE, TINY
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
-
-ROOT = Path(__file__).resolve().parent.parent
-SAMPLE = ROOT / "data" / "sample.conllu"
-PUBLIC_DATA = ROOT.parent / "shared" / "data"
-COMMAND = [sys.executable, "-m", "postagger"]
-# Small enough to train in a second, and large enough to learn the sample.
-TINY = {"hidden_size": 32, "form_size": 32, "word_size": 16, "affix_size": 8, "char_filters": 8}
-TINY |= {"epochs": 15, "learning_rate": 0.02, "dropout": 0.1}
 
 settings.register_profile(
     "seeded",
@@ -35,37 +25,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def run(*arguments, stdin=b"", status=0, **options):
-    """Run the real command. It must exit with `status`, and never with a traceback."""
-    given = stdin.encode() if isinstance(stdin, str) else stdin
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], input=given, capture_output=True, **options
-    )
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-    assert "Traceback" not in done.stderr, done.stderr
-    assert done.returncode == status, done.stderr
-    return done
-
-
-def flags(settings):
-    return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
-
-
-def pairs(sentences):
-    return [" ".join(map("/".join, zip(s.forms, s.tags(), strict=True))) for s in sentences]
-
-
-def conllu(*sentences):
-    """CoNLL-U from sentences such as `Dogs/NOUN bark/VERB`."""
-    blocks = []
-    for sentence in sentences:
-        words = enumerate((item.rpartition("/") for item in sentence.split(" ")), 1)
-        blocks.append(
-            "".join(f"{n}\t{w}\t_\t{tag}\t_\t_\t_\t_\t_\t_\n" for n, (w, _, tag) in words)
-        )
-    return "\n".join(blocks) + "\n"
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
 
 from postagger.settings import KINDS, Settings
+from support import ROOT
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/python.md"])

@@ -42,7 +42,7 @@ def compare(output_format: str, as_json: bool, report: str | None, **given: Any)
       postagger compare small.conllu --kinds svm,bilstm --folds 5 -f latex
     """
     from postagger.corpus.sources import local_files
-    from postagger.files import check_output
+    from postagger.io.outputs import check_output
     from postagger.report import tables, terminal
 
     if report is not None:

@@ -25,7 +25,7 @@ def evaluate(corpus: str, as_json: bool, report: str | None, **given: Any) -> No
       postagger evaluate gold.conllu --predicted theirs.conllu
     """
     from postagger.corpus.sources import local_files
-    from postagger.files import check_output
+    from postagger.io.outputs import check_output
     from postagger.report import terminal
 
     if report is not None:

@@ -16,8 +16,8 @@ def info(model: str, as_json: bool) -> None:
       postagger info
       postagger info wolof.tagger --json
     """
+    from postagger.model.file import open_model
     from postagger.report import terminal
-    from postagger.tagging.modelfile import open_model
 
     opened = open_model(model)
     if as_json:

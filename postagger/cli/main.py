@@ -10,10 +10,10 @@ from importlib import import_module
 import click
 
 from postagger import __version__
-from postagger.console import log
 from postagger.errors import PostaggerError, UsageError
 from postagger.forms import printable
-from postagger.parallel import collect_seldom
+from postagger.io.notices import log
+from postagger.io.workers import collect_seldom
 
 COMMANDS = ["tag", "train", "evaluate", "compare", "info", "corpus", "embed"]
 

@@ -53,11 +53,13 @@ def tag(
       postagger tag texts/ -f jsonl --top-k 3 -o tagged/
     """
     from postagger.corpus.writing import output_format
-    from postagger.files import Source, check_output
-    from postagger.tagging import inputs, streaming
+    from postagger.io.inputs import Source
+    from postagger.io.outputs import check_output
+    from postagger.model.file import model_path, open_model
+    from postagger.pipeline import streaming
+    from postagger.pipeline import tasks as inputs
+    from postagger.pipeline.rendering import Renderer
     from postagger.tagging.lexicon import read_lexicon
-    from postagger.tagging.modelfile import model_path, open_model
-    from postagger.tagging.rendering import Renderer
     from postagger.tagging.tagger import Tagger
 
     if text is not None and files:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from postagger.console import log
 from postagger.corpus.formats import ReadOptions
+from postagger.corpus.parts import partition, shuffled_runs
 from postagger.corpus.reading import read_whole
 from postagger.corpus.sources import local_files
-from postagger.corpus.splits import partition, shuffled_runs
 from postagger.corpus.writing import SUFFIXES, WRITERS, finished, output_format
 from postagger.errors import PostaggerError, UsageError
-from postagger.files import PathLike, check_output, make_folder, open_output
+from postagger.io.inputs import PathLike
+from postagger.io.notices import log
+from postagger.io.outputs import check_output, make_folder, open_output
 from postagger.sentence import COLUMNS, Sentence, batched, filled_columns
 
 

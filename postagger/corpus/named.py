@@ -7,8 +7,8 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from postagger.console import log, progress
 from postagger.errors import PostaggerError, UsageError
+from postagger.io.notices import log, progress
 
 UD_RELEASE = "2.16"
 UD_ADDRESS = "https://github.com/UniversalDependencies"

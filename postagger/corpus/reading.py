@@ -8,7 +8,7 @@ from postagger.corpus.limits import LONGEST_SENTENCE, MOST_TAGS, unbroken_senten
 from postagger.corpus.sources import UNSPLIT, find_parts
 from postagger.corpus.tagsets import PENN, UNIVERSAL, map_tags, name_columns
 from postagger.errors import PostaggerError, quoted
-from postagger.files import PathLike, Source
+from postagger.io.inputs import PathLike, Source
 from postagger.sentence import BLANK, Sentence, count_words, filled_columns
 
 # A path or a name such as `ud:English-EWT`, or sentences that are read already.

@@ -7,11 +7,11 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 
-from postagger.console import log
 from postagger.corpus.formats import ReadOptions, detect_format, sample_lines
 from postagger.corpus.named import fetch_treebank, find_nltk_corpus
 from postagger.errors import PostaggerError
-from postagger.files import PathLike, Source, files_under, read_lines
+from postagger.io.inputs import PathLike, Source, files_under, read_lines
+from postagger.io.notices import log
 
 # The part of files whose names do not say train, dev or test.
 UNSPLIT = "all"

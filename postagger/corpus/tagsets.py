@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from postagger.console import log
 from postagger.errors import PostaggerError, error_at, quoted
-from postagger.files import PathLike, Source, read_lines
+from postagger.io.inputs import PathLike, Source, read_lines
+from postagger.io.notices import log
 from postagger.sentence import BLANK, Sentence
 
 # Universal Dependencies' seventeen, and the three more of Petrov, Das and McDonald's twelve.

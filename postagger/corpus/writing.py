@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from postagger.errors import PostaggerError, UsageError
-from postagger.files import QUOTED_CELL, PathLike, plain_suffix
+from postagger.io.inputs import QUOTED_CELL, PathLike, plain_suffix
 from postagger.sentence import BLANK, CHUNK_KEY, Sentence
 
 SUFFIXES = {"slash": ".txt", "conllu": ".conllu", "tsv": ".tsv", "jsonl": ".jsonl"}
@@ -141,7 +141,7 @@ def as_record(sentence: Sentence, columns: Sequence[str]) -> dict[str, Any]:
         fields["alternatives"] = sentence.alternatives
     text = sentence.text
     if text is None and sentence.rows is not None:
-        from postagger.corpus.conllu import comment
+        from postagger.corpus.formats.conllu import comment
 
         text = comment(sentence.rows, "text")
     words = list(map(_word_record(*fields), *fields.values()))

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from postagger.console import log, progress
 from postagger.corpus.formats import ReadOptions
 from postagger.corpus.sources import local_files
 from postagger.embeddings.reading import Vectors
 from postagger.embeddings.texts import read_sentences
 from postagger.errors import PostaggerError, UsageError
-from postagger.files import PathLike, check_output, open_output, plain_suffix
+from postagger.io.inputs import PathLike, plain_suffix
+from postagger.io.notices import log, progress
+from postagger.io.outputs import check_output, open_output
 
 METHODS = ("word2vec", "fasttext")
 Passes = Callable[[], Iterable[list[str]]]

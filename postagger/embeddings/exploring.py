@@ -8,8 +8,8 @@ from postagger.embeddings.reading import Vectors, read_vectors
 from postagger.errors import PostaggerError, quoted
 from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary
-from postagger.files import PathLike
 from postagger.forms import fold_case, plain_form
+from postagger.io.inputs import PathLike
 
 
 def find_words(path: PathLike, words: Sequence[str], limit: int) -> tuple[Vectors, list[int]]:

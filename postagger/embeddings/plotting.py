@@ -12,10 +12,11 @@ from matplotlib.figure import Figure
 from postagger.corpus.reading import read_corpus
 from postagger.embeddings.exploring import find_words
 from postagger.errors import PostaggerError, UsageError
-from postagger.files import PathLike, check_output, plain_suffix, replace_file
 from postagger.forms import fold_case, plain_form, printable
+from postagger.io.inputs import PathLike, plain_suffix
+from postagger.io.outputs import check_output, replace_file
+from postagger.model.file import looks_like_model, model_path
 from postagger.sentence import BLANK, Sentence, filled_columns
-from postagger.tagging.modelfile import looks_like_model, model_path
 from postagger.tagging.tagger import load
 
 

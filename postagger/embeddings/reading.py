@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postagger.console import log
 from postagger.errors import PostaggerError, error_at, quoted
-from postagger.files import PathLike, Source, read_lines
 from postagger.forms import fold_case, plain_form
-from postagger.tagging.modelfile import ModelFile, looks_like_model, model_path, open_model
+from postagger.io.inputs import PathLike, Source, read_lines
+from postagger.io.notices import log
+from postagger.model.file import ModelFile, looks_like_model, model_path, open_model
 
 LARGEST_WIDTH = 10_000
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from postagger.corpus.formats import FORMATS, ReadOptions, read_file
 from postagger.corpus.sources import find_parts, format_of
-from postagger.files import PathLike, Source, files_under, read_text
 from postagger.forms import plain_forms
+from postagger.io.inputs import PathLike, Source, files_under, read_text
 from postagger.tagging.tagger import load
 from postagger.text.layouts import check_layout, cut_blocks, split_block
-from postagger.text.segmenter import Segmenter
+from postagger.text.segmenter.segmenter import Segmenter
 
 
 def read_sentences(

@@ -1,1 +1,1 @@
-"""Scores, significance and comparison."""
+"""Scores and their significance. Nothing here imports a training library."""

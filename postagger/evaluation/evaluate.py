@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from postagger.console import log
 from postagger.corpus.formats import ReadOptions
+from postagger.corpus.parts import digest
 from postagger.corpus.reading import Corpus, read_part
 from postagger.corpus.spacing import rebuild_text
-from postagger.corpus.splits import digest
 from postagger.corpus.statistics import count_tags
 from postagger.errors import PostaggerError, UsageError, error_at, quoted
 from postagger.evaluation.alignment import score_pipeline
 from postagger.evaluation.scores import Outcome, flat_tags, match_columns
-from postagger.files import PathLike
 from postagger.forms import plain_form, plain_forms
+from postagger.io.inputs import PathLike
+from postagger.io.notices import log
+from postagger.model.file import ModelFile
 from postagger.sentence import Sentence, batched, count_words, filled_columns
-from postagger.tagging.modelfile import ModelFile
 from postagger.tagging.scorers import probabilities
 from postagger.tagging.tagger import Tagger, as_tagger
 

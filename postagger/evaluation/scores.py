@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from postagger.console import log
 from postagger.corpus.statistics import count_tags
 from postagger.errors import PostaggerError
 from postagger.forms import plain_forms
+from postagger.io.notices import log
 from postagger.sentence import BLANK, Sentence, cut, filled_columns
 
 _CONFUSIONS_LISTED = 10

@@ -6,7 +6,7 @@ from functools import cache
 from nltk.tag.api import TaggerI
 
 from postagger.errors import UsageError
-from postagger.files import PathLike
+from postagger.io.inputs import PathLike
 from postagger.tagging.tagger import Tagger, as_tagger
 
 Tagged = list[tuple[str, str]]

@@ -5,7 +5,7 @@ from itertools import accumulate, chain
 from typing import Any
 
 from postagger.errors import PostaggerError, UsageError, missing_extra
-from postagger.files import PathLike, plain_suffix
+from postagger.io.inputs import PathLike, plain_suffix
 from postagger.tagging.tagger import Tagger, as_tagger
 
 try:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from postagger.errors import missing_extra
-from postagger.files import PathLike, make_folder
+from postagger.io.inputs import PathLike
+from postagger.io.outputs import make_folder
 from postagger.sentence import batched
 
 try:
@@ -74,7 +75,7 @@ def make_component(nlp: Any, name: str, model: str) -> SpacyTagger:
 
 
 def _open(model: PathLike) -> Any:
-    from postagger.tagging.modelfile import open_model
+    from postagger.model.file import open_model
     from postagger.tagging.tagger import Tagger
 
     opened = open_model(model)

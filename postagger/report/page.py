@@ -8,13 +8,14 @@ from typing import Any
 import jinja2
 
 from postagger import __version__
-from postagger.evaluation.comparison import Comparison
 from postagger.evaluation.evaluate import Evaluation
-from postagger.files import PathLike, open_output
+from postagger.experiments.ranking import Comparison
 from postagger.forms import printable
+from postagger.io.inputs import PathLike
+from postagger.io.outputs import open_output
+from postagger.model.file import Manifest
 from postagger.report import sections, tables
 from postagger.report.charts import Chart, Charts
-from postagger.tagging.modelfile import Manifest
 
 _LIBRARIES = ("numpy", "onnxruntime", "torch", "scikit-learn", "faiss-cpu", "gensim")
 

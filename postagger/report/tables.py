@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from postagger.forms import printable
 
 if TYPE_CHECKING:
-    from postagger.evaluation.comparison import Comparison
+    from postagger.experiments.ranking import Comparison
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},

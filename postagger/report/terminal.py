@@ -14,10 +14,10 @@ from postagger.report import tables
 from postagger.report.tables import Table, percent
 
 if TYPE_CHECKING:
-    from postagger.evaluation.audit import Suspect
-    from postagger.evaluation.comparison import Comparison
     from postagger.evaluation.evaluate import Evaluation
-    from postagger.tagging.modelfile import ModelFile
+    from postagger.experiments.audit import Suspect
+    from postagger.experiments.ranking import Comparison
+    from postagger.model.file import ModelFile
 
 _TAGS_LISTED = 60
 

@@ -1,1 +1,1 @@
-"""The model file, the scorers and the Tagger. Nothing here imports a training library."""
+"""The Tagger, its scorers and its decoding. Nothing here imports a training library."""

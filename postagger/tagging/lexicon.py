@@ -7,8 +7,8 @@ import numpy as np
 
 from postagger.errors import PostaggerError, quoted
 from postagger.features.cache import FormCache
-from postagger.files import PathLike, Source, read_lines
 from postagger.forms import fold_case, plain_form, plain_forms
+from postagger.io.inputs import PathLike, Source, read_lines
 
 Entries = dict[str, set[str]]
 LexiconSource = PathLike | Mapping[str, Iterable[str]]

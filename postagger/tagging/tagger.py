@@ -14,17 +14,17 @@ from typing import TYPE_CHECKING, Any, TextIO
 import numpy as np
 
 from postagger.errors import PostaggerError, UsageError
-from postagger.files import READ_SIZE, PathLike
+from postagger.io.inputs import READ_SIZE, PathLike
+from postagger.model.file import ModelFile, damaged, open_model
 from postagger.sentence import Sentence, batched, cut
 from postagger.tagging.lexicon import Entries, Lexicon, LexiconSource, read_lexicon
-from postagger.tagging.modelfile import ModelFile, damaged, open_model
 from postagger.tagging.scorers import load_scorer, probabilities
 from postagger.text.documents import join_documents, part_documents
 from postagger.text.layouts import Block, check_layout, cut_blocks, split_block
 from postagger.text.quotes import penn_forms
 
 if TYPE_CHECKING:
-    from postagger.text.segmenter import Segmenter
+    from postagger.text.segmenter.segmenter import Segmenter
 
 _BATCH_WORDS = 40_000
 _BATCH_SCORES = 4_000_000
@@ -165,7 +165,7 @@ class Tagger:
 
     @cached_property
     def _segmenter(self) -> Segmenter:
-        from postagger.tagging.segmenter_members import unpack_segmenter
+        from postagger.model.segmenter import unpack_segmenter
 
         with self._loading():
             return unpack_segmenter(self.model)

@@ -8,8 +8,8 @@ import numpy as np
 
 from postagger.features.hashing import code_points
 from postagger.features.spelling import CLASSES
-from postagger.files import LINE_END
 from postagger.forms import INVISIBLE, KEYBOARD
+from postagger.io.inputs import LINE_END
 
 _CONTROLS = "\x00-\x08\x0e-\x1b\x7f-\x9f"
 _ASCII_CONTROLS = dict.fromkeys([*range(9), *range(14, 28), 127], " ")

@@ -15,7 +15,7 @@ from postagger.text.characters import Chunks, blank_unseen, find_chunks
 from postagger.text.lines import line_stops
 
 if TYPE_CHECKING:
-    from postagger.text.segmenter import Segmenter
+    from postagger.text.segmenter.segmenter import Segmenter
 
 LAYOUTS = ("text", "paragraphs", "lines", "tokens")
 LONGEST_SENTENCE = 2_000

@@ -12,24 +12,24 @@ from scipy.optimize import minimize_scalar
 from threadpoolctl import threadpool_limits
 
 from postagger import __version__
-from postagger.corpus.splits import digest
+from postagger.corpus.parts import digest
 from postagger.corpus.statistics import ambiguous_forms
 from postagger.forms import plain_form
+from postagger.model.file import Manifest, Members, ModelFile, pack
+from postagger.model.segmenter import pack_segmenter
 from postagger.sentence import Sentence, batched, count_words
-from postagger.tagging.modelfile import Manifest, Members, ModelFile, pack
 from postagger.tagging.scorers import probabilities
-from postagger.tagging.segmenter_members import pack_segmenter
 from postagger.tagging.tagger import Tagger
 from postagger.training.examples import tag_numbers
-from postagger.training.parts import Job, ScorerParts
-from postagger.training.segmenting import fit_segmenter
+from postagger.training.job import Job, ScorerParts
+from postagger.training.segmenter.segmenter import fit_segmenter
 
 # By name, so that a baseline does not import torch.
-_LINEAR = "postagger.training.linear:fit_linear"
-_NEURAL = "postagger.training.neural:fit_neural"
+_LINEAR = "postagger.training.baselines.linear:fit_linear"
+_NEURAL = "postagger.training.neural.fitter:fit_neural"
 FITTERS = {
     **dict.fromkeys(("most-frequent", "nb", "logreg", "svm", "perceptron"), _LINEAR),
-    "knn": "postagger.training.knn:fit_knn",
+    "knn": "postagger.training.baselines.knn:fit_knn",
     **dict.fromkeys(("mlp", "cnn", "rnn", "birnn", "lstm", "bilstm", "gru", "bigru"), _NEURAL),
     "transformer": _NEURAL,
 }

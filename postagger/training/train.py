@@ -5,23 +5,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from postagger.console import log
 from postagger.corpus.formats import ReadOptions
+from postagger.corpus.parts import as_corpora, hold_out, read_split
 from postagger.corpus.reading import Corpus
-from postagger.corpus.splits import as_corpora, hold_out, read_split
 from postagger.corpus.statistics import count_tags
 from postagger.errors import PostaggerError, UsageError
-from postagger.files import PathLike, check_output
-from postagger.parallel import usable_cores
+from postagger.io.inputs import PathLike
+from postagger.io.notices import log
+from postagger.io.outputs import check_output
+from postagger.io.workers import usable_cores
+from postagger.model.file import ModelFile, looks_like_model, model_path, open_model
+from postagger.pipeline.streaming import list_inputs
 from postagger.sentence import COLUMNS, Sentence, count_words, filled_columns
 from postagger.settings import SHAPE_SETTINGS, Settings, resolve_settings
-from postagger.tagging.modelfile import ModelFile, looks_like_model, model_path, open_model
-from postagger.tagging.streaming import list_inputs
 from postagger.tagging.tagger import Tagger, as_tagger
 from postagger.text.layouts import check_layout
 from postagger.training.examples import Tagsets
 from postagger.training.fitting import fit_model, is_neural, segmenter_members
-from postagger.training.parts import Job, Teaching
+from postagger.training.job import Job, Teaching
 
 # Fine-tuning takes smaller and fewer steps, so as to keep what the model knows.
 _FINE_TUNING = {"learning_rate": 1e-3, "updates": 600}

@@ -1,0 +1,131 @@
+"""Which field of a table holds what: from an option, a header row, or the values."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from postagger.corpus.tagsets import PENN, UNIVERSAL, are_chunk_tags, are_universal
+from postagger.errors import PostaggerError, UsageError, quoted
+from postagger.io.notices import log
+from postagger.sentence import BLANK, COLUMNS
+
+Fields = dict[str, int]
+Row = list[str]
+
+ROLES = ("form", *COLUMNS, "sentence", "id")
+_HEADINGS = {
+    "form": "words?|tokens?|forms?|wordform|text|surface",
+    "upos": "upos(tag)?|cpos(tag)?|universal(pos|tag)?",
+    "xpos": "xpos(tag)?",
+    "feats": "feats|features|morph(ology)?",
+    "chunk": "chunks?(tags?)?",
+    "sentence": "(sent|sentence|s)(id|no|nr|num|number|index|idx)?",
+    "id": "(word|token)?(id|no|nr|index|idx)",
+    "pos": "pos(tags?)?|partofspeech",
+    "tag": "tags?|labels?|class|category|gold(tag)?",
+}
+
+
+def _role(heading: str) -> str | None:
+    word = re.sub(r"[\W_]", "", heading.lower())
+    return next((role for role, names in _HEADINGS.items() if re.fullmatch(names, word)), None)
+
+
+def find_header(rows: Sequence[Row]) -> int | None:
+    """The index of the header row. Anything above it is a title."""
+    filled = [(index, row) for index, row in enumerate(rows) if any(row)]
+    for index, row in filled[:10]:
+        roles = set(map(_role, row))
+        if "form" in roles and roles & {*COLUMNS, "pos", "tag"}:
+            return index
+    # A header in other words still differs from the rows below: its "tag" is not in capitals.
+    if len(filled) > 5 and len(filled[0][1]) > 1:
+        index, first = filled[0]
+        for position, heading in enumerate(first):
+            below = [row[position] for _, row in filled[1:] if len(row) > position]
+            if heading != heading.upper() and below and all(c == c.upper() for c in below):
+                is_tag = heading.upper() in {*below, *PENN, *UNIVERSAL}
+                return index if position and not is_tag and any(map(str.isupper, below)) else None
+    return None
+
+
+def named_fields(picked: str, header: Row | None) -> Fields:
+    """Parse `form=2,xpos=4`: fields by number, from 1, or by their heading."""
+    headings = [heading.lower() for heading in header or ()]
+    fields = {}
+    for item in picked.split(","):
+        role, _, place = (part.strip().lower() for part in item.partition("="))
+        role = {"word": "form", "tag": "xpos"}.get(role, role)
+        if role in ROLES and place.isdecimal() and int(place) > 0:
+            fields[role] = int(place) - 1
+        elif role in ROLES and place in headings:
+            fields[role] = headings.index(place)
+        else:
+            raise UsageError(
+                f"Cannot use {quoted(item)} in --fields. Write ROLE=NUMBER or ROLE=HEADING, "
+                f"as in form=2,xpos=4. The roles are: {', '.join(ROLES)}."
+            )
+    if "form" not in fields:
+        raise UsageError("--fields must say where the word is, as in form=1,xpos=3.")
+    return fields
+
+
+def infer_fields(header: Row | None, rows: Sequence[Row], name: str) -> Fields:
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    values = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    roles = [_role(heading) for heading in (header or ())[:width]]
+    fields: Fields
+    if "form" in roles:
+        fields = {role: roles.index(role) for role in ROLES if role in roles}
+        candidates = [roles.index(role) for role in ("pos", "tag") if role in roles]
+        counters = [fields.pop("id")] if "id" in fields else []
+        counters += [index for index in range(fields["form"]) if roles[index] is None]
+    else:
+        counters = []
+        while len(counters) < width - 2 and _is_counter(values[len(counters)]):
+            counters.append(len(counters))
+        form = next((index for index in range(len(counters), width) if any(values[index])), 0)
+        fields, candidates = {"form": form}, list(range(form + 1, width))
+    for index in counters:
+        if _is_counter(values[index]) and (role := _counter_role(values[index])):
+            fields.setdefault(role, index)
+    if len(candidates) > 1:
+        candidates = [i for i in candidates if _could_be_tags(values[i], values[fields["form"]])]
+    for index in candidates:
+        role = _tag_role(values[index])
+        if role == "chunk" and set(values[index]) & {"B-PER", "I-PER", "B-per", "B-geo"}:
+            continue  # named entities
+        if fields.setdefault(role, index) != index and role != "chunk":
+            log.info("%s: passed over field %d. --fields picks others.", name, index + 1)
+    if not fields.keys() & set(COLUMNS):
+        raise PostaggerError(
+            f"{name}: found no field of tags. Name the fields, as in --fields form=1,xpos=2."
+        )
+    return fields
+
+
+def _is_counter(cells: Sequence[str]) -> bool:
+    return any(cells) and all(re.fullmatch(r"(\D{0,20}\d{1,9}){0,3}", cell) for cell in cells)
+
+
+def _counter_role(cells: Sequence[str]) -> str | None:
+    if any(before == after or not after for before, after in pairwise(cells)):
+        return "sentence"
+    return "id" if cells[0] == "1" else None
+
+
+def _could_be_tags(cells: Sequence[str], forms: Sequence[str]) -> bool:
+    """False for lemmas, numbers and empty fields."""
+    pairs = [pair for pair in zip(cells, forms, strict=True) if pair[1].isalpha()]
+    lemmas = sum(cell.lower() == form.lower() for cell, form in pairs)
+    return lemmas <= 0.25 * len(pairs) and any(char.isalpha() for char in "".join(cells))
+
+
+def _tag_role(cells: Sequence[str]) -> str:
+    tags = [cell for cell in cells if cell and cell != BLANK]
+    if are_universal(tags):
+        return "upos"
+    if are_chunk_tags(tags):
+        return "chunk"
+    return "feats" if tags and all("=" in tag for tag in tags) else "xpos"

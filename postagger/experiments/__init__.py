@@ -1,0 +1,1 @@
+"""Training many models to answer a question: `compare` and `audit`."""

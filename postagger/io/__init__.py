@@ -1,0 +1,1 @@
+"""Inputs, outputs, downloads, worker processes and notices."""

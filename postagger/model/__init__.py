@@ -1,0 +1,1 @@
+"""The model file, its schema, and the models that are bundled."""

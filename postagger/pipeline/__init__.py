@@ -1,0 +1,1 @@
+"""The `tag` job: from input files to output files."""

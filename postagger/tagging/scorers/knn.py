@@ -1,0 +1,93 @@
+"""Scoring by the votes of the nearest training words.
+
+A word is a point made of tag profiles: how its form, and each neighbour's, was tagged in
+training. Coordinates are small whole numbers, so distances are exact in any batch.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import faiss
+import faiss.contrib.ivf_tools
+import numpy as np
+
+from postagger.features.cache import FormCache
+from postagger.features.hashing import KeyIndex, Templates
+from postagger.features.spelling import ATTRIBUTES, Spelling
+from postagger.model.file import ModelFile
+from postagger.tagging.scorers.linear import window_rows
+
+# From general to particular: each level's counts refine the estimate from those before it.
+LEVELS = Templates(
+    ["shape", "shape suffix1", "shape suffix2", "shape suffix3", "shape suffix4", "word", "form"],
+    ATTRIBUTES,
+)
+_LEVEL_DOUBT = np.array([3, 3, 3, 3, 3, 0.7, 0.7], np.float32)
+_PLACE_WEIGHTS = np.array([14, 36, 120, 36, 12], np.float32)[:, None]
+REACH = 2
+_CELLS_SEARCHED = 6
+
+
+def profiles(counts: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """[forms, levels, tags] of counts to [forms, axes]."""
+    estimate = np.full(counts[:, 0].shape, 1 / counts.shape[2], np.float32)
+    for level, doubt in zip(counts.swapaxes(0, 1), _LEVEL_DOUBT, strict=True):
+        estimate = (level + doubt * estimate) / (level.sum(1, keepdims=True) + doubt)
+    projected: np.ndarray = np.einsum("ft,ta->fa", np.sqrt(estimate), axes)
+    return projected
+
+
+def points(windows: np.ndarray) -> np.ndarray:
+    """[words, places, axes] of profiles to [words, coordinates]."""
+    rounded: np.ndarray = np.rint(windows * _PLACE_WEIGHTS).reshape(len(windows), -1)
+    return rounded
+
+
+class _Column:
+    def __init__(self, model: ModelFile, column: str) -> None:
+        self.counts = model.array(f"counts-{column}").astype(np.float32)
+        self.axes = model.array(f"axes-{column}")
+        self.labels = model.array(f"labels-{column}")
+        # The index is rebuilt, not stored: faiss's own format can name other files to read.
+        centres = model.array(f"centres-{column}").astype(np.float32)
+        self.cells = faiss.IndexFlatL2(centres.shape[1])
+        self.cells.add(centres)
+        self.index: Any = faiss.IndexIVFFlat(self.cells, centres.shape[1], len(centres))
+        self.index.nprobe = _CELLS_SEARCHED
+        stored, cells = model.array(f"points-{column}"), model.array(f"cells-{column}")
+        cells = cells.astype(np.int64).reshape(len(stored))
+        if cells.min() < 0 or cells.max() >= len(centres):
+            raise ValueError("no such cell")  # faiss would write outside its memory
+        faiss.contrib.ivf_tools.add_preassigned(self.index, stored.astype(np.float32), cells)
+
+    def vote(self, queries: np.ndarray, neighbors: int) -> np.ndarray:
+        # Small searches stay off faiss's BLAS path, which breaks ties in another order.
+        found = [
+            self.index.search(queries[at : at + 16], neighbors) for at in range(0, len(queries), 16)
+        ]
+        distances, nearest = map(np.concatenate, zip(*found, strict=True))
+        weights = (nearest >= 0) / (np.sqrt(distances) + 10)
+        votes = np.full((len(queries), self.counts.shape[1]), 1e-4, np.float32)
+        np.add.at(votes, (np.arange(len(queries))[:, None], self.labels[nearest]), weights)
+        return np.log(votes)
+
+
+class NeighborScorer:
+    def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
+        faiss.omp_set_num_threads(1)
+        self._neighbors = model.manifest.structure["neighbors"]
+        self._features = KeyIndex(model.array("features"))
+        self._columns = {column: _Column(model, column) for column in columns}
+        self._cache = FormCache(self._encode)
+
+    def _encode(self, forms: list[str]) -> list[np.ndarray]:
+        found = self._features.find(LEVELS.hash(Spelling(forms).attributes()))
+        inside = np.array(list(map(bool, forms)))[:, None]
+        return [profiles(each.counts[found], each.axes) * inside for each in self._columns.values()]
+
+    def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
+        rows = window_rows(self._cache, forms, lengths, REACH)
+        return {
+            name: column.vote(points(table[rows]), self._neighbors)
+            for (name, column), table in zip(self._columns.items(), self._cache.tables, strict=True)
+        }

@@ -1,0 +1,47 @@
+"""Scoring with an exported transformer."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from postagger.errors import missing_extra
+from postagger.model.file import ModelFile
+from postagger.sentence import cut
+from postagger.tagging.scorers.runtime import load_graph
+
+_PIECES_AT_ONCE = 512
+
+
+class TransformerScorer:
+    def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
+        try:
+            from postagger.tagging.scorers.pieces import PieceEncoder
+        except ImportError:
+            raise missing_extra("transformer", "A transformer model") from None
+        structure = model.manifest.structure
+        self._size = structure["size"]
+        self._pieces = PieceEncoder(model.members["tokenizer.json"].decode(), structure["longest"])
+        self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
+        self._encoder = load_graph(model, "encoder")
+        self._heads = {column: load_graph(model, f"head-{column}") for column in columns}
+
+    def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
+        # Only windows of one length share a batch: no padding, so no neighbour shows through.
+        by_length = defaultdict(list)
+        word = 0
+        for sentence in cut(list(forms), lengths.tolist()):
+            for window in self._pieces.windows(sentence):
+                by_length[len(window.pieces)].append((word, window))
+                word += len(window.firsts)
+        words = np.empty((len(forms), self._size), np.float32)
+        for length, windows in by_length.items():
+            step = max(1, _PIECES_AT_ONCE // length)
+            for start in range(0, len(windows), step):
+                batch = windows[start : start + step]
+                pieces = np.array([window.pieces for _, window in batch])
+                states = self._encoder(self._vectors[pieces] * self._scales[pieces][..., None])[0]
+                for (word, window), state in zip(batch, states, strict=True):
+                    pooled = (state[window.firsts] + state[window.lasts]) / 2
+                    words[word : word + len(pooled)] = pooled
+        return {column: head(words)[0] for column, head in self._heads.items()}

@@ -1,0 +1,1 @@
+"""From the strings between spaces to words and sentences."""

@@ -1,0 +1,78 @@
+"""The `knn` baseline: training words as points, grouped in cells for approximate search."""
+
+import faiss
+import numpy as np
+
+from postagger.features.hashing import KeyIndex, neighbours
+from postagger.features.spelling import Spelling
+from postagger.model.file import Members, pack
+from postagger.tagging.scorers.knn import LEVELS, REACH, points, profiles
+from postagger.training.baselines.linear import MOST_WEIGHTS, labels_of
+from postagger.training.examples import gold_examples
+from postagger.training.job import Job, ScorerParts
+
+_MOST_AXES = 24
+# Affixes and shapes are there for unseen words, which behave like rare ones.
+_RARE, _SPELLING_LEVELS = 10, 5
+
+
+def fit_knn(job: Job) -> ScorerParts:
+    faiss.omp_set_num_threads(job.threads)
+    examples = gold_examples(job.train, job.tagsets)
+    distinct: dict[str, int] = {}
+    rows = np.array([distinct.setdefault(f, len(distinct)) for e in examples for f in e.forms])
+    hashes = LEVELS.hash(Spelling(list(distinct)).attributes())
+    most_tags = max(map(len, job.tagsets.values()))
+    keys, uses = np.unique(hashes[rows], return_counts=True)
+    keys = np.sort(keys[np.argsort(-uses, kind="stable")[: MOST_WEIGHTS // most_tags]])
+    levels = KeyIndex(keys).find(hashes)[rows]  # [words, levels]
+    counted = levels < len(keys)
+    counted[np.bincount(rows)[rows] > _RARE, 1:_SPELLING_LEVELS] = False
+    windows = neighbours(np.array([len(example.forms) for example in examples]), REACH)
+
+    members = pack(features=keys)
+    for (column, tags), labels in zip(job.tagsets.items(), labels_of(examples), strict=True):
+        votes = counted & (labels >= 0)[:, None]
+        counts = np.zeros((len(keys) + 1, len(tags)), np.int32)
+        np.add.at(counts, (levels, labels[:, None]), votes)
+        axes = _axes(counts)
+        found = [np.zeros((1, axes.shape[1]), np.float32)]
+        for part in np.array_split(np.arange(len(rows)), len(rows) * most_tags // 500_000 + 1):
+            # A word's own tag is left out of its profile, as it would be for a new word.
+            others = counts[levels[part]].astype(np.float32)
+            others[np.arange(len(part)), :, labels[part]] -= votes[part]
+            found.append(profiles(others, axes))
+        located = points(np.concatenate(found)[windows[labels >= 0] + 1])
+        members |= pack(**{f"counts-{column}": counts, f"axes-{column}": axes})
+        members |= _index(column, located, labels[labels >= 0], job.settings.seed)
+    return ScorerParts("knn", {"neighbors": job.settings.neighbors}, members)
+
+
+def _axes(counts: np.ndarray) -> np.ndarray:
+    """The directions in which tag profiles vary most, so that large tag sets stay cheap."""
+    if counts.shape[1] <= _MOST_AXES:
+        return np.eye(counts.shape[1], dtype=np.float32)
+    roots = np.sqrt(counts, dtype=np.float32)
+    return np.linalg.eigh(roots.T @ roots)[1][:, -_MOST_AXES:].astype(np.float32)
+
+
+def _index(column: str, located: np.ndarray, labels: np.ndarray, seed: int) -> Members:
+    size = max(1, min(int(2 * len(located) ** 0.5), len(located) // 200))
+    clustering = faiss.Kmeans(
+        located.shape[1],
+        size,
+        niter=8,
+        seed=seed,
+        min_points_per_centroid=1,
+        max_points_per_centroid=64,
+    )
+    clustering.train(located)
+    cells = clustering.assign(located)[1]
+    order = cells.argsort(kind="stable")
+    arrays = {
+        "points": located[order].astype(np.int8),
+        "labels": labels[order].astype(np.int16),
+        "cells": cells[order].astype(np.int32),
+        "centres": np.rint(np.asarray(clustering.centroids)).astype(np.int8),
+    }
+    return pack(**{f"{name}-{column}": array for name, array in arrays.items()})

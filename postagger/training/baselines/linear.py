@@ -1,0 +1,165 @@
+"""The baselines that weigh window features: most-frequent, nb, logreg, svm and perceptron."""
+
+import random
+import warnings
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.svm import LinearSVC
+
+from postagger.features.cache import FormCache
+from postagger.features.hashing import Templates
+from postagger.features.spelling import ATTRIBUTES, Spelling
+from postagger.io.workers import interruptibly
+from postagger.model.file import pack
+from postagger.settings import Settings
+from postagger.tagging.scorers.linear import window_rows
+from postagger.training.examples import Example, augmented, gold_examples
+from postagger.training.job import Job, ScorerParts
+from postagger.training.segmenter.classifier import one_hot
+
+_FEATURES = [
+    *("form@0", "word@0", "shape@0", "initial@0 length@0", "initial@0 suffix2@0"),
+    *(f"prefix{size}@0" for size in (1, 2, 3, 4)),
+    *(f"suffix{size}@0" for size in (1, 2, 3, 4, 5)),
+    *(f"{name}@{at}" for name in ("word", "shape", "suffix2", "suffix3") for at in (-1, 1)),
+    *("word@-2", "word@2", "suffix2@-2", "suffix2@2"),
+    *("word@-1 word@0", "word@0 word@1", "shape@-1 shape@0 shape@1"),
+    *("word@-1 suffix2@0", "word@0 suffix2@1"),
+]
+# Naive Bayes counts overlapping features twice, so it does best with few that overlap little.
+_BAYES_FEATURES = [
+    *("form@0", "word@0", "shape@0", "suffix3@0", "initial@0 suffix2@0", "word@-1", "word@1"),
+    *("word@-1 word@0", "word@0 word@1"),
+]
+_CROSSED = [
+    *("word@0", "suffix2@0", "shape@0", "word@-1", "word@1"),
+    *("suffix2@-1", "suffix2@1", "shape@1", "word@-2", "word@2"),
+]
+# For one column: features times tags. With many tags, the rarer features are left out.
+MOST_WEIGHTS = 25_000_000
+
+
+def baseline_examples(job: Job) -> list[Example]:
+    """The corpus, and a varied copy of a share of it."""
+    gold = gold_examples(job.train, job.tagsets)
+    varied = augmented(gold, job.settings.augment, random.Random(job.settings.seed))
+    return gold + [new for old, new in zip(gold, varied, strict=True) if new.forms != old.forms]
+
+
+def labels_of(examples: list[Example]) -> np.ndarray:
+    """[columns, words], with -1 for a word that has no label."""
+    tags = np.concatenate([each.tags[..., 0] for each in examples])
+    return np.where(np.concatenate([each.weights[..., 0] for each in examples]), tags, -1).T
+
+
+def fit_linear(job: Job) -> ScorerParts:
+    examples = baseline_examples(job)
+    templates = Templates(_templates(job.kind, job.settings), ATTRIBUTES)
+    most = MOST_WEIGHTS // max(map(len, job.tagsets.values()))
+    keys, matrix = _feature_matrix(examples, templates, most)
+    members = pack(features=keys)
+    for (column, tags), labels in zip(job.tagsets.items(), labels_of(examples), strict=True):
+        rows = matrix if labels.min() >= 0 else matrix[labels >= 0]
+        weights, bias = _fit(job, rows, labels[labels >= 0], len(tags))
+        # Only differences between tags matter, and centred weights lose less to 16 bits.
+        weights = np.pad(weights - np.median(weights, axis=1, keepdims=True), ((0, 1), (0, 0)))
+        arrays = {f"weights-{column}": weights.astype(np.float16)}
+        members |= pack(**arrays, **{f"bias-{column}": bias.astype(np.float32)})
+    return ScorerParts("linear", {"templates": templates.names}, members)
+
+
+def _templates(kind: str, settings: Settings) -> list[str]:
+    if kind == "most-frequent":
+        return ["form@0"]
+    if kind == "nb":
+        return _BAYES_FEATURES
+    if kind == "svm" and settings.kernel == "quadratic":
+        return list(dict.fromkeys([*_FEATURES, *map(" ".join, combinations(_CROSSED, 2))]))
+    return _FEATURES
+
+
+def _feature_matrix(
+    examples: list[Example], templates: Templates, most: int
+) -> tuple[np.ndarray, sparse.csr_matrix]:
+    """The sorted hashes of the features that are kept, and which of them each word has."""
+    cache = FormCache(lambda forms: [Spelling(forms).attributes()])
+    forms = [form for example in examples for form in example.forms]
+    lengths = np.array([len(example.forms) for example in examples])
+    rows = window_rows(cache, forms, lengths, templates.reach)
+    parts = np.array_split(rows, len(rows) // 20_000 + 1)
+    hashes = np.concatenate([templates.hash(cache.tables[0][part]) for part in parts])
+
+    # A combination of words that occurs once teaches little, and there are very many.
+    keys, numbers, counts, total = [], [], [], 0
+    for column, offsets in zip(hashes.T, templates.offsets, strict=True):
+        found, inverse, seen = np.unique(column, return_inverse=True, return_counts=True)
+        keys.append(found)
+        numbers.append((inverse + total).astype(np.int32))
+        counts.append(seen * (seen > 1) if len(offsets) > 1 else seen)
+        total += len(found)
+    del hashes
+    key, count = np.concatenate(keys), np.concatenate(counts)
+    kept = np.argsort(-count, kind="stable")[: min(most, np.count_nonzero(count))]
+    kept = kept[key[kept].argsort()]
+    return key[kept], one_hot(np.column_stack(numbers), total)[:, kept]
+
+
+def _fit(job: Job, matrix: Any, labels: np.ndarray, tags: int) -> tuple[np.ndarray, np.ndarray]:
+    """Weights, [features, tags], and biases."""
+    if tags == 1:
+        return np.zeros((matrix.shape[1], 1)), np.zeros(1)
+    if job.kind in ("most-frequent", "nb"):
+        bayes = _fit_bayes(matrix, labels, tags, job.settings.smoothing)
+        if job.kind == "nb":
+            return bayes.feature_log_prob_.T, bayes.class_log_prior_
+        counts = bayes.feature_count_.T
+        prior = counts.sum(0) / counts.sum()
+        return np.log(counts + 0.5 * prior) - np.log(prior), np.log(prior)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        model = interruptibly(lambda: _estimator(job).fit(matrix, labels))
+    weights, bias = model.coef_.T, model.intercept_
+    if weights.shape[1] == 1:  # scikit-learn gives two classes one column
+        return np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
+    return weights, bias
+
+
+def _fit_bayes(matrix: Any, labels: np.ndarray, tags: int, smoothing: float) -> Any:
+    """In parts, because scikit-learn spreads the labels into a dense [words, tags]."""
+    model, step = MultinomialNB(alpha=smoothing), MOST_WEIGHTS // tags
+    with np.errstate(divide="ignore"):  # a tag may first occur in a later part
+        for at in range(0, len(labels), step):
+            model.partial_fit(matrix[at : at + step], labels[at : at + step], np.arange(tags))
+    return model
+
+
+def _estimator(job: Job) -> Any:
+    settings = job.settings
+    if job.kind == "logreg":
+        return LogisticRegression(
+            C=settings.cost,
+            solver="saga",
+            max_iter=settings.epochs or 15,
+            random_state=settings.seed,
+        )
+    if job.kind == "svm":
+        loss = "crammer_singer" if settings.hinge == "multiclass" else "ovr"
+        return LinearSVC(
+            C=settings.cost, multi_class=loss, dual=True, tol=0.1, random_state=settings.seed
+        )
+    return SGDClassifier(
+        loss="perceptron",
+        penalty=None,
+        learning_rate="constant",
+        eta0=1.0,
+        average=True,
+        max_iter=settings.epochs or 10,
+        tol=None,
+        random_state=settings.seed,
+    )

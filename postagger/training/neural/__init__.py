@@ -1,0 +1,1 @@
+"""Training a network: the loop, checkpoints, fine-tuning and teaching."""

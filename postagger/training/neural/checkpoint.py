@@ -1,0 +1,58 @@
+"""The state of a run after an epoch, as safetensors with JSON metadata: no pickle."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from postagger.errors import PostaggerError
+from postagger.io.outputs import replace_file
+
+Tensors = dict[str, Tensor]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    # The data and settings that a resumed run must share, each under the name that users know.
+    identity: dict[str, Any]
+    resume: bool
+
+    def save(self, groups: dict[str, Tensors], history: list[dict[str, Any]]) -> None:
+        tensors = {
+            f"{group}/{name}": value.detach().cpu().contiguous()
+            for group, values in groups.items()
+            for name, value in values.items()
+        }
+        metadata = {"identity": json.dumps(self.identity), "history": json.dumps(history)}
+        with replace_file(self.path) as stream:
+            stream.write(safetensors.torch.save(tensors, metadata))
+
+    def load(self) -> tuple[dict[str, Tensors], list[dict[str, Any]]]:
+        groups: dict[str, Tensors] = {}
+        try:
+            with safe_open(self.path, "pt") as saved:
+                metadata = saved.metadata()
+                self._refuse_changes(json.loads(metadata["identity"]))
+                for key in saved.keys():  # noqa: SIM118 (it is not a dict)
+                    group, _, name = key.partition("/")
+                    groups.setdefault(group, {})[name] = saved.get_tensor(key).clone()
+                return groups, json.loads(metadata["history"])
+        except (SafetensorError, KeyError, TypeError, ValueError):
+            raise PostaggerError(f"{self.path} is damaged. Train again without --resume.") from None
+
+    def _refuse_changes(self, before: dict[str, Any]) -> None:
+        changes = [
+            name if name.endswith("data") else f"{name} (was {before.get(name)}, now {now})"
+            for name, now in self.identity.items()
+            if before.get(name) != now
+        ]
+        if changes:
+            raise PostaggerError(
+                f"Cannot resume, as these have changed: {', '.join(changes)}. "
+                "Put them back, or train again without --resume."
+            )

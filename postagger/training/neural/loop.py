@@ -1,0 +1,204 @@
+"""The one training loop, for every neural kind."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from postagger.errors import PostaggerError
+from postagger.io.notices import log, progress
+from postagger.sentence import Sentence, count_words
+from postagger.settings import Settings
+from postagger.training.examples import Example, augmented, make_batches, tag_numbers
+from postagger.training.networks.base import Network, has_bfloat16
+from postagger.training.neural.checkpoint import Checkpoint, Tensors
+
+History = list[dict[str, Any]]
+
+_LEARNING_RATES = {"sgd": 1.0, "momentum": 0.2, "adagrad": 0.05, "adam": 5e-3, "adamw": 5e-3}
+_WARM_UP = 0.04
+# FEATS has many tags, and would otherwise take a small network's room from the parts of speech.
+_COLUMN_WEIGHTS = {"feats": 0.4}
+_DECAYS: dict[str, Callable[[float], float]] = {
+    "linear": lambda done: 1 - done,
+    "cosine": lambda done: (1 + math.cos(math.pi * done)) / 2,
+    "exponential": lambda done: math.pow(0.02, done),
+    "none": lambda done: 1.0,
+}
+
+
+class TrainingData(Protocol):
+    """An epoch comes in pools, each of which fits in memory."""
+
+    words: int
+
+    def pools(self, rng: random.Random) -> Iterator[Sequence[Example]]: ...
+
+
+class GoldData:
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self.examples = examples
+        self.words = sum(len(example.forms) for example in examples)
+
+    def pools(self, rng: random.Random) -> Iterator[Sequence[Example]]:
+        yield self.examples
+
+
+class Trainer:
+    def __init__(self, network: Network, data: TrainingData, settings: Settings) -> None:
+        self.network, self.data, self.settings = network, data, settings
+        self.batch_size = settings.batch_size or min(1000, max(100, data.words // 60))
+        fewest, most = network.epoch_range
+        wanted = round(settings.updates * self.batch_size / data.words)
+        self.epochs = settings.epochs or min(most, max(fewest, wanted))
+        self.optimizer = _make_optimizer(network, settings)
+        self.peak_rates = [group["lr"] for group in self.optimizer.param_groups]
+        self.history: History = []
+        self.best: Tensors = {}
+
+    def fit(self, dev: Sequence[Sentence], checkpoint: Checkpoint | None) -> History:
+        """Train, and leave the network with the weights of its best epoch."""
+        if checkpoint is not None and checkpoint.resume:
+            self._restore(checkpoint)
+        with progress("Training", (self.epochs - len(self.history)) * self.data.words) as advance:
+            while len(self.history) < self.epochs and not self._out_of_patience():
+                started = time.perf_counter()
+                record = self._train_epoch(advance)
+                record["dev"] = self._dev_accuracy(dev) if dev else None
+                self.history.append(record)
+                if self._best_epoch() == len(self.history):
+                    weights = self.network.trainable().items()
+                    self.best = {name: value.detach().clone() for name, value in weights}
+                if checkpoint is not None:
+                    self._save(checkpoint)
+                log.info(
+                    "epoch %d/%d  loss %.4f%s  gradient norm %.2f  %.1f s",
+                    *(record["epoch"], self.epochs, record["loss"]),
+                    f"  dev {record['dev']:.2%}" if dev else "",
+                    *(record["gradient_norm"], time.perf_counter() - started),
+                )
+        if self._best_epoch() < len(self.history):
+            log.info("Keeping epoch %d, the best on the dev set.", self._best_epoch())
+        self.network.load_state_dict(self.best, strict=False)
+        self.network.eval()
+        return self.history
+
+    def _best_epoch(self) -> int:
+        """Ties go to the later epoch, as does every epoch when there is no dev set."""
+        return int(max(self.history, key=lambda past: (past["dev"] or 0, past["epoch"]))["epoch"])
+
+    def _out_of_patience(self) -> bool:
+        patience = self.settings.patience
+        return bool(self.history and 0 < patience <= len(self.history) - self._best_epoch())
+
+    def _train_epoch(self, advance: Callable[[float], None]) -> dict[str, Any]:
+        epoch = len(self.history)
+        # Seeding each epoch afresh lets a resumed run repeat an unbroken one.
+        rng = random.Random(f"{self.settings.seed} {epoch}")
+        torch.manual_seed(rng.getrandbits(32))
+        self.network.train()
+        losses, norms, words = [], [], 0
+        for pool in self.data.pools(rng):
+            pool = augmented(pool, self.settings.augment, rng)
+            for batch in make_batches(pool, self.network.length_of, self.batch_size, rng):
+                size = sum(len(example.forms) for example in batch)
+                self._set_rate((epoch + (words + size / 2) / self.data.words) / self.epochs)
+                loss, norm = self._update(batch)
+                losses.append(loss)
+                norms.append(norm)
+                words += size
+                advance(size)
+        return {
+            "epoch": epoch + 1,
+            "loss": float(np.mean(losses)),
+            "gradient_norm": float(np.mean(norms)),
+        }
+
+    def _set_rate(self, done: float) -> None:
+        factor = min(1.0, done / _WARM_UP) * _DECAYS[self.settings.decay](done)
+        for group, peak in zip(self.optimizer.param_groups, self.peak_rates, strict=True):
+            group["lr"] = peak * factor
+
+    def _update(self, batch: Sequence[Example]) -> tuple[float, float]:
+        loss = self._loss(batch)
+        self.optimizer.zero_grad()
+        loss.backward()
+        limit = self.settings.clip or math.inf
+        norm = float(torch.nn.utils.clip_grad_norm_(self.network.parameters(), limit, foreach=True))
+        if not math.isfinite(norm):
+            raise PostaggerError("Training diverged. Lower --learning-rate, or set --clip.")
+        self.optimizer.step()
+        return loss.item(), norm
+
+    def _scores(self, sentences: list[list[str]]) -> list[dict[str, Tensor]]:
+        device = self.network.device
+        halved = self.batch_size >= self.network.least_bfloat16_batch and has_bfloat16(device)
+        with torch.autocast(device.type, torch.bfloat16, enabled=halved):
+            stages: list[dict[str, Tensor]] = self.network(sentences)
+        return stages
+
+    def _loss(self, batch: Sequence[Example]) -> Tensor:
+        """Cross-entropy per word, averaged over columns and stages."""
+        tags = self.network.tensor(np.concatenate([each.tags for each in batch])).long()
+        weights = self.network.tensor(np.concatenate([each.weights for each in batch])).float()
+        losses = [
+            -(scores.float().log_softmax(1).gather(1, tags[:, index]) * weights[:, index]).sum()
+            * _COLUMN_WEIGHTS.get(column, 1.0)
+            for stage in self._scores([example.forms for example in batch])
+            for index, (column, scores) in enumerate(stage.items())
+        ]
+        return torch.stack(losses).mean() / len(tags)
+
+    @torch.no_grad()
+    def _dev_accuracy(self, dev: Sequence[Sentence]) -> float:
+        """Accuracy over the labelled words of all columns together."""
+        self.network.eval()
+        ordered = sorted(dev, key=len)
+        step = max(1, len(dev) * 1000 // count_words(dev))
+        right = labelled = 0
+        for start in range(0, len(ordered), step):
+            batch = ordered[start : start + step]
+            for column, scores in self._scores([each.forms for each in batch])[-1].items():
+                gold = tag_numbers(batch, column, self.network.tagsets[column])
+                right += int((scores.argmax(1).cpu().numpy() == gold).sum())
+                labelled += int((gold >= 0).sum())
+        return right / max(labelled, 1)
+
+    def _save(self, checkpoint: Checkpoint) -> None:
+        state = self.optimizer.state_dict()["state"]
+        groups: dict[str, Tensors] = {f"optimizer{index}": each for index, each in state.items()}
+        groups["last"] = dict(self.network.trainable())
+        if self._best_epoch() < len(self.history):
+            groups["best"] = self.best
+        checkpoint.save(groups, self.history)
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        groups, self.history = checkpoint.load()
+        last = groups.pop("last")
+        self.best = groups.pop("best", last)
+        self.network.load_state_dict(last, strict=False)
+        state = {int(name.removeprefix("optimizer")): each for name, each in groups.items()}
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
+        log.info("Resuming after epoch %d.", len(self.history))
+
+
+def _make_optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
+    name = settings.optimizer
+    rate = settings.learning_rate or _LEARNING_RATES[name]
+    groups = network.parameter_groups(rate)
+    if name == "adamw":
+        return torch.optim.AdamW(
+            groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True
+        )
+    # The others add the decay to the gradient, where AdamW's scale would swamp it.
+    penalty = settings.weight_decay * 1e-4
+    if name == "adam":
+        return torch.optim.Adam(groups, betas=(0.9, 0.98), weight_decay=penalty, fused=True)
+    if name == "adagrad":
+        return torch.optim.Adagrad(groups, weight_decay=penalty)
+    return torch.optim.SGD(groups, momentum=0.9 if name == "momentum" else 0, weight_decay=penalty)

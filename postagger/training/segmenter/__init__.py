@@ -1,0 +1,1 @@
+"""Learning how a corpus splits text."""

@@ -1,0 +1,77 @@
+"""Fitting the segmenter's yes-or-no classifiers."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import LinearSVC
+
+from postagger.features.hashing import Templates
+from postagger.text.segmenter.classifier import Classifier, Questions
+
+# The rule is a feature large enough to escape the penalty, so it decides where data is silent.
+_RULE_FEATURE = 4.0
+_WEIGHT_UNIT = 500
+_LEAST_OPEN_SHARE = 0.004
+_FEWEST_CASES = 5
+
+
+def one_hot(numbers: np.ndarray, width: int) -> sparse.csr_matrix:
+    """[rows, features] of feature numbers to a sparse matrix of ones."""
+    pointers = np.arange(len(numbers) + 1, dtype=np.int32) * numbers.shape[1]
+    data = np.ones(numbers.size), numbers.ravel().astype(np.int32), pointers
+    return sparse.csr_matrix(data, shape=(len(numbers), width))
+
+
+def fit_classifier(
+    templates: list[str],
+    cases: Sequence[tuple[Questions, np.ndarray]],
+    *,
+    cost: float,
+    eagerness: float = 1.0,
+) -> Classifier:
+    """Learn from questions and their right answers. `eagerness` is what a yes weighs."""
+    keys, numbers = np.unique(np.concatenate([each.keys for each, _ in cases]), return_inverse=True)
+    yeses = np.bincount(numbers, np.concatenate([answers for _, answers in cases]))
+    gate = Classifier(
+        open_keys=keys[(keys > 0) & (yeses > _LEAST_OPEN_SHARE * np.bincount(numbers))]
+    )
+
+    parsed = Templates(templates, cases[0][0].attributes)
+    features, rules, labels = [], [], []
+    for questions, answers in cases:
+        asked = gate.asked(questions)
+        for places in np.array_split(asked, len(asked) // 20_000 + 1):
+            features.append(questions.features(parsed, places).astype(np.int32))
+        rules.append(questions.rule[asked])
+        labels.append(answers[asked])
+    rule, label = np.concatenate(rules), np.concatenate(labels)
+    if (rule != label).sum() < _FEWEST_CASES or label.all() or not label.any():
+        return Classifier()
+
+    table = np.concatenate(features)
+    used = np.flatnonzero(np.bincount(table.ravel()))
+    renumbered = np.zeros(used[-1] + 1, np.int32)
+    renumbered[used] = np.arange(len(used))
+    prior = np.where(rule, _RULE_FEATURE, -_RULE_FEATURE)[:, None]
+    matrix = sparse.hstack([one_hot(renumbered[table], len(used)), prior], "csr")
+    model = LinearSVC(
+        C=cost,
+        fit_intercept=False,
+        class_weight={True: eagerness},
+        tol=0.02,
+        dual=True,
+        random_state=0,
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        weights = np.rint(model.fit(matrix, label).coef_[0] * _WEIGHT_UNIT)
+    kept = np.flatnonzero(np.abs(weights[:-1]) > 2)
+    return Classifier(
+        templates,
+        int(weights[-1] * _RULE_FEATURE),
+        gate.open_keys,
+        used[kept].astype(np.int32),
+        weights[kept].astype(np.int16),
+    )

@@ -1,0 +1,18 @@
+import pytest
+
+from postagger.embeddings.reading import read_vectors
+from support import ROOT, SAMPLE, run
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "options"),
+    [
+        (ROOT / "data/sample.txt", "v.vec.gz", ["--cbow"]),
+        (SAMPLE, "v.bin", []),
+        (SAMPLE, "f.bin", ["--method=fasttext"]),
+    ],
+)
+def test_trained_vectors_read_back(source, name, options, tmp_path):
+    run("embed", "train", source, "-o", tmp_path / name, "--size=8", *options)
+    words, matrix = read_vectors(tmp_path / name)
+    assert {"the", "ferry", "."} <= set(words) and "NOUN" not in words and matrix.shape[1] == 8

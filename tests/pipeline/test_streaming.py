@@ -1,0 +1,34 @@
+import subprocess
+import threading
+
+import pytest
+
+from support import COMMAND, PROSE, conllu, run
+
+
+@pytest.mark.parametrize("before", [1, 1500], ids=["one process", "workers"])
+def test_a_bad_file_in_a_folder_costs_only_its_own_output(before, write, tmp_path):
+    write("in/a.txt", PROSE * before)
+    write("in/b.txt", b"caf\xe9")
+    write("in/c.jsonl", '{"text": "Fine."}\n{"text": 7}\n')
+    write("in/d.txt", "Cats sleep.")
+    old = write("out/b.txt", "old")
+    errors = run("tag", tmp_path / "in", "-o", old.parent, "--threads", 2, status=1).stderr
+    assert "b.txt, line 1" in errors and "c.jsonl, line 2" in errors and "2 of the files" in errors
+    assert sorted(path.name for path in old.parent.iterdir()) == ["a.txt", "b.txt", "d.txt"]
+    assert old.read_text() == "old" and (old.parent / "d.txt").read_text().startswith("Cats/NOUN")
+
+
+@pytest.mark.parametrize(
+    ("layout", "text"), [("tokens", "Hi\n"), ("text", "Hi\n\n"), ("conllu", conllu("Hi/_"))]
+)
+def test_a_slow_pipe_is_answered_at_once(layout, text):
+    command = [*COMMAND, "tag", "-i", layout, "-f", "slash"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as process:
+        (watchdog := threading.Timer(60, process.kill)).start()
+        for _ in range(2):
+            process.stdin.write(text.encode())
+            assert process.stdout.readline() == b"Hi/INTJ\n"
+        watchdog.cancel()

@@ -1,0 +1,165 @@
+"""What tests in several files share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+import postagger
+from postagger.model.file import Manifest, ModelFile
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLE = ROOT / "data" / "sample.conllu"
+PUBLIC_DATA = ROOT.parent / "shared" / "data"
+COMMAND = [sys.executable, "-m", "postagger"]
+# Small enough to train in a second, and large enough to learn the sample.
+TINY = {"hidden_size": 32, "form_size": 32, "word_size": 16, "affix_size": 8, "char_filters": 8}
+TINY |= {"epochs": 15, "learning_rate": 0.02, "dropout": 0.1}
+
+
+def run(*arguments, stdin=b"", status=0, **options):
+    """Run the real command. It must exit with `status`, and never with a traceback."""
+    given = stdin.encode() if isinstance(stdin, str) else stdin
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)], input=given, capture_output=True, **options
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def flags(settings):
+    return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+
+
+def pairs(sentences):
+    return [" ".join(map("/".join, zip(s.forms, s.tags(), strict=True))) for s in sentences]
+
+
+def conllu(*sentences):
+    """CoNLL-U from sentences such as `Dogs/NOUN bark/VERB`."""
+    blocks = []
+    for sentence in sentences:
+        words = enumerate((item.rpartition("/") for item in sentence.split(" ")), 1)
+        blocks.append(
+            "".join(f"{n}\t{w}\t_\t{tag}\t_\t_\t_\t_\t_\t_\n" for n, (w, _, tag) in words)
+        )
+    return "\n".join(blocks) + "\n"
+
+
+TAGSETS = {"upos": list("ABCDE"), "xpos": list("abc")}
+
+
+def assert_export_matches(network, parts, sentences):
+    import torch
+
+    manifest = Manifest(kind="", scorer=parts.scorer, tags=TAGSETS, structure=parts.structure)
+    exported = postagger.Tagger(ModelFile(manifest, parts.members)).scores(sentences)
+    with torch.no_grad():
+        expected = network([each.forms for each in sentences])[-1]
+    for column, scores in expected.items():
+        spread = scores.std(0).mean().item()
+        # Rounding to bytes costs up to a twentieth of the spread, and a miswired graph all of it.
+        assert np.abs(exported[column] - scores.numpy()).mean() < 0.08 * spread
+
+
+RELEASED = ROOT / "tests" / "model" / "format-1"
+
+EXPECTED = ["The/DT café/NN closed/VBD ./.", 'Well/UH ,/, "/`` go/VB !/.']
+
+WORDS = [[item.rsplit("/", 1) for item in sentence.split()] for sentence in EXPECTED]
+
+
+def rows(pattern, between="\n", quote=False):
+    def cell(text):
+        return '"' + text.replace('"', '""') + '"' if quote and text in ',"' else text
+
+    return between.join(
+        "".join(
+            pattern.format(s=s, n=n, w=cell(w), t=cell(t), l=w.lower()) + "\n"
+            for n, (w, t) in enumerate(words, 1)
+        )
+        for s, words in enumerate(WORDS, 1)
+    )
+
+
+FORMATS = {
+    "conllu": "# text = x\n" + rows("{n}\t{w}\t_\t_\t{t}\t_\t_\t_\t_\t_"),
+    "conllx": rows("{n}\t{w}\t_\t{t}\t{t}\t_\t0\tROOT\t_\t_"),
+    "broken tree": rows("{n}\t{w}\t_\t_\t{t}\t_\t99\t?\tx:y\t_"),
+    "plus": "# global.columns = ID FORM XPOS MY:NOTE\n" + rows("{n}\t{w}\t{t}\t*"),
+    "conll2000": rows("{w} {t} B-NP"),
+    "conll2003": "-DOCSTART- -X- -X- O\n\n" + rows("{w} {t} B-NP I-PER"),
+    "tsv": rows("{w}\t{t}"),
+    "tsv with lemmas": rows("{w}\t{l}\t{t}"),
+    "tsv with ids": rows("{n}\t{w}\t{t}", between=""),
+    "header": "word\ttag\n" + rows("{w}\t{t}"),
+    "foreign header": "Wort\tWortart\n" + rows("{w}\t{t}"),
+    "quoted tsv": rows("{w}\t{t}", between="\t\n", quote=True),
+    "csv": rows("{w},{t}", between=",\n", quote=True),
+    "semicolons": "My corpus;\n;\nTOKEN;Pos\n" + rows("{w};{t}", between=";\n", quote=True),
+    "numbered": "Sentence #,Word,POS\n" + rows("Sentence: {s},{w},{t}", between="", quote=True),
+    "numbered, no header": rows("{s},{w},{t}", between="", quote=True),
+    "tag first": "tag\tword\n" + rows("{t}\t{w}"),
+    "slash": "\n".join(EXPECTED) + "\n",
+    "slash, a word a line": rows("{w}/{t}"),
+    "underscore": "\n".join(EXPECTED).replace("/", "_") + "\n",
+    "penn": '=====\n[ The/DT café/NN ]\n\nclosed/VBD|VBN ./.\n=====\nWell/UH ,/, "/``\ngo/VB !/.\n',
+    "trees": "( (S (NP (DT The) (NN café))\n  (VP (VBD closed) (NP (-NONE- *T*))) (. .)) )\n"
+    '(S (UH Well) (, ,) (`` ") (VB go) (. !))\n',
+}
+
+PROSE = (ROOT / "data" / "sample.txt").read_text(encoding="utf-8")
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX terminal or signals")
+
+fragments = st.sampled_from(
+    [
+        *(
+            " ",
+            " ",
+            "\n",
+            "\n\n",
+            "\r\n",
+            "\t",
+            ". ",
+            "don't",
+            "The",
+            "U.S.",
+            "a@b.co",
+            "www.x.org/",
+        ),
+        *("“", "’s", "-", "3.5%", "\u00ad", "\u200b", "\u200d", "\ufeff", "\u0301", "\x00", "\x85"),
+        *("👩‍👩‍👧", "🇵🇹", "İ", "中文。", "gonna", "its"),
+    ]
+)
+
+texts = st.lists(fragments | st.text(max_size=4), max_size=25).map("".join)
+
+
+def split(tagger, text, **options):
+    return [" ".join(sentence.forms) for sentence in tagger.tag(text, **options)]
+
+
+def train(corpus=SAMPLE, output=None, **options):
+    return postagger.train(corpus, output, threads=1, **TINY | options)
+
+
+def accuracy(sentences, tagger, column="upos"):
+    return postagger.evaluate(sentences, tagger).columns[column]["accuracy"]
+
+
+TABLE = {
+    "king": [1, 1, 0],
+    "man": [1, 0, 0],
+    "woman": [0, 0, 1],
+    "queen": [0, 1, 1],
+    "été": [1, -2, 0.5],
+}
+
+GLOVE = "".join(f"{word} {' '.join(f'{x:.2f}' for x in row)}\n" for word, row in TABLE.items())
