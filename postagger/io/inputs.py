@@ -95,7 +95,7 @@ def plain_suffix(path: PathLike) -> str:
     return Path(re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(path).lower())).suffix
 
 
-def read_text(source: Source, encoding: str | None = None) -> Iterator[str]:
+def read_text(source: Source, encoding: str | None = None, errors: str = "strict") -> Iterator[str]:
     """Yield decoded text in pieces, each as soon as it arrives.
 
     With no `encoding` the file is one that `--encoding` does not apply to, and must be Unicode.
@@ -116,7 +116,7 @@ def read_text(source: Source, encoding: str | None = None) -> Iterator[str]:
         codec = webencodings.Encoding(name, codecs.lookup(name))
     except LookupError:
         raise UsageError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
-    decoder = webencodings.IncrementalDecoder(codec, errors="strict")
+    decoder = webencodings.IncrementalDecoder(codec, errors=errors)
     line, at_start = 1, True
     with source.open() as stream:
         while True:
@@ -144,10 +144,12 @@ def _refuse_binary(source: Source, head: bytes) -> None:
             raise PostaggerError(f"{source.name} is {what}, not text. Give a plain text file.")
 
 
-def read_lines(source: Source, encoding: str | None = None) -> Generator[str, None, None]:
+def read_lines(
+    source: Source, encoding: str | None = None, errors: str = "strict"
+) -> Generator[str, None, None]:
     """Yield lines without their ends. Only CR and LF end a line, and a BOM may begin any."""
     rest = ""
-    for text in read_text(source, encoding):
+    for text in read_text(source, encoding, errors):
         text = rest + text
         whole = text.rstrip("\r")  # its LF may come with the next piece
         *lines, rest = LINE_END.split(whole) if "\r" in whole else whole.split("\n")
