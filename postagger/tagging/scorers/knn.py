@@ -4,7 +4,8 @@ A word is a point made of tag profiles: how its form, and each neighbour's, was 
 training. Coordinates are small whole numbers, so distances are exact in any batch.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import faiss
@@ -26,6 +27,20 @@ _LEVEL_DOUBT = np.array([3, 3, 3, 3, 3, 0.7, 0.7], np.float32)
 _PLACE_WEIGHTS = np.array([14, 36, 120, 36, 12], np.float32)[:, None]
 REACH = 2
 _CELLS_SEARCHED = 6
+
+
+@contextmanager
+def faiss_threads(count: int) -> Iterator[None]:
+    """The caller's own searches obey the same setting, so it is put back.
+
+    OpenMP keeps it for each thread: enter this in the thread that calls faiss.
+    """
+    before = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(count)
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(before)
 
 
 def profiles(counts: np.ndarray, axes: np.ndarray) -> np.ndarray:
@@ -73,8 +88,8 @@ class _Column:
 
 
 class NeighborScorer:
+    @faiss_threads(1)
     def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
-        faiss.omp_set_num_threads(1)
         self._neighbors = model.manifest.structure["neighbors"]
         self._features = KeyIndex(model.array("features"))
         self._columns = {column: _Column(model, column) for column in columns}
@@ -85,6 +100,7 @@ class NeighborScorer:
         inside = np.array(list(map(bool, forms)))[:, None]
         return [profiles(each.counts[found], each.axes) * inside for each in self._columns.values()]
 
+    @faiss_threads(1)
     def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
         rows = window_rows(self._cache, forms, lengths, REACH)
         return {

@@ -6,7 +6,7 @@ import numpy as np
 from postagger.features.hashing import KeyIndex, neighbours
 from postagger.features.spelling import Spelling
 from postagger.model.file import Members, pack
-from postagger.tagging.scorers.knn import LEVELS, REACH, points, profiles
+from postagger.tagging.scorers.knn import LEVELS, REACH, faiss_threads, points, profiles
 from postagger.training.baselines.linear import MOST_WEIGHTS, labels_of
 from postagger.training.examples import gold_examples
 from postagger.training.job import Job, ScorerParts
@@ -17,7 +17,6 @@ _RARE, _SPELLING_LEVELS = 10, 5
 
 
 def fit_knn(job: Job) -> ScorerParts:
-    faiss.omp_set_num_threads(job.threads)
     examples = gold_examples(job.train, job.tagsets)
     distinct: dict[str, int] = {}
     rows = np.array([distinct.setdefault(f, len(distinct)) for e in examples for f in e.forms])
@@ -44,7 +43,8 @@ def fit_knn(job: Job) -> ScorerParts:
             found.append(profiles(others, axes))
         located = points(np.concatenate(found)[windows[labels >= 0] + 1])
         members |= pack(**{f"counts-{column}": counts, f"axes-{column}": axes})
-        members |= _index(column, located, labels[labels >= 0], job.settings.seed)
+        with faiss_threads(job.threads):
+            members |= _index(column, located, labels[labels >= 0], job.settings.seed)
     return ScorerParts("knn", {"neighbors": job.settings.neighbors}, members)
 
 
