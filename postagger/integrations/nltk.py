@@ -11,17 +11,23 @@ from postagger.tagging.tagger import Tagger, as_tagger
 
 Tagged = list[tuple[str, str]]
 
-# NLTK's "universal" is the older set of twelve tags.
-_TWELVE = {
-    "AUX": "VERB",
-    "CCONJ": "CONJ",
-    "INTJ": "X",
-    "PART": "PRT",
-    "PROPN": "NOUN",
-    "PUNCT": ".",
-    "SCONJ": "ADP",
-    "SYM": ".",
+# The Penn tags under each of the twelve of Petrov, Das and McDonald, as in NLTK's `en-ptb` map,
+# which is a download. HYPH and NFP are punctuation that the web treebanks added later.
+_PENN_UNDER = {
+    "ADJ": "JJ JJR JJS",
+    "ADP": "IN",
+    "ADV": "RB RBR RBS WRB",
+    "CONJ": "CC",
+    "DET": "DT EX PDT WDT",
+    "NOUN": "NN NNS NNP NNPS",
+    "NUM": "CD",
+    "PRON": "PRP PRP$ WP WP$",
+    "PRT": "POS RP TO",
+    "VERB": "MD VB VBD VBG VBN VBP VBZ",
+    "X": "FW LS SYM UH ADD AFX GW",
+    ".": ". , : `` '' # $ -LRB- -RRB- HYPH NFP",
 }
+_UNIVERSAL = {penn: tag for tag, listed in _PENN_UNDER.items() for penn in listed.split()}
 
 
 class NltkTagger(TaggerI):  # type: ignore[misc]
@@ -58,7 +64,14 @@ def pos_tag_sents(
             "pos_tag takes lang='eng', and a tagset of None, 'universal' or 'upos'. "
             "For another model, use NltkTagger."
         )
-    tagged = _english("upos" if tagset else "xpos").tag_sents(sentences)
+    tagged = _english("upos" if tagset == "upos" else "xpos").tag_sents(sentences)
     if tagset == "universal":
-        return [[(word, _TWELVE.get(tag, tag)) for word, tag in each] for each in tagged]
+        return [[(word, _universal(word, tag)) for word, tag in each] for each in tagged]
     return tagged
+
+
+def _universal(word: str, penn: str) -> str:
+    # NLTK's tagger learned from the Wall Street Journal, where the preposition is TO as well.
+    if penn == "IN" and word.lower() == "to":
+        penn = "TO"
+    return _UNIVERSAL.get(penn, "X")
