@@ -1,5 +1,6 @@
-"""A spaCy component, `nlp.add_pipe("postagger")`, that fills `pos_` and `tag_`."""
+"""A spaCy component, `nlp.add_pipe("postagger")`, that fills `pos_`, `tag_` and `morph`."""
 
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -7,38 +8,51 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from postagger.errors import missing_extra
+from postagger.errors import UsageError, missing_extra
 from postagger.io.inputs import PathLike
 from postagger.io.outputs import make_folder
-from postagger.sentence import batched
 
 try:
-    from spacy.attrs import IS_SPACE, POS, SENT_START, TAG
+    from spacy.attrs import IS_SPACE, SENT_START
     from spacy.language import Language
     from spacy.parts_of_speech import IDS
+    from spacy.scorer import Scorer
+    from spacy.util import minibatch
 except ImportError:
     raise missing_extra("spacy", "The spaCy component") from None
 
 _SAVED_NAME = "model.tagger"
+_BLANK = "_"  # in a model as in spaCy: a word that has no features
+_ATTRIBUTES = {"upos": "pos", "xpos": "tag", "feats": "morph"}
+_FOR_SPACE = {"upos": "SPACE", "xpos": "_SP", "feats": _BLANK}
+# `pos_` takes only UD's tags, and a model may have learned the older twelve.
+_POS_NUMBERS = IDS | {".": IDS["PUNCT"], "PRT": IDS["PART"]}
+_UD_FEATS = re.compile(r"_|[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
 
 
 class SpacyTagger:
     """Tags spaCy's own tokens, in its sentences if they are set and else between stops."""
 
-    def __init__(self, model: PathLike) -> None:
-        self._model = model
+    def __init__(self, model: PathLike, columns: Sequence[str] | None = None) -> None:
+        if columns is not None and not (columns and set(columns) <= set(_ATTRIBUTES)):
+            raise UsageError(
+                f"columns takes a list from {', '.join(_ATTRIBUTES)}, not {columns!r}."
+            )
+        self._model, self._columns = model, columns
 
     # Opened on first use: a saved pipeline brings its own copy, and the original may be gone.
     # spaCy also imports this module whenever it starts, so the top of it stays light.
     @cached_property
     def tagger(self) -> Any:
-        return _open(self._model)
+        return _open(self._model, self._columns)
 
     def __call__(self, doc: Any) -> Any:
         return next(self.pipe([doc]))
 
-    def pipe(self, docs: Iterable[Any], batch_size: int = 0) -> Iterator[Any]:
-        for batch in batched(docs, self.tagger.batch_words):
+    def pipe(self, docs: Iterable[Any], batch_size: int = 1000) -> Iterator[Any]:
+        if batch_size < 1:
+            raise UsageError(f"batch_size is a number of documents, from 1 up, not {batch_size}.")
+        for batch in minibatch(docs, batch_size):
             places = [_sentences(doc) for doc in batch]
             words = []
             for doc, sentences in zip(batch, places, strict=True):
@@ -46,14 +60,45 @@ class SpacyTagger:
                 words += [[forms[index] for index in sentence] for sentence in sentences]
             tagged = self.tagger.tag_words(words)
             for doc, sentences in zip(batch, places, strict=True):
-                yield _annotate(doc, sentences, [next(tagged) for _ in sentences])
+                self._annotate(doc, sentences, [next(tagged) for _ in sentences])
+                yield doc
+
+    def _annotate(self, doc: Any, sentences: list[list[int]], tagged: list[Any]) -> None:
+        places = [index for sentence in sentences for index in sentence]
+        for column in self.tagger.columns:
+            tags = [_FOR_SPACE[column]] * len(doc)
+            found = (tag for each in tagged for tag in each.tags(column))
+            for place, tag in zip(places, found, strict=True):
+                tags[place] = tag
+            _write(doc, _ATTRIBUTES[column], tags)
+            if column == "upos" and self._upos_as_tag:
+                _write(doc, "tag", [tag if tag != "SPACE" else "_SP" for tag in tags], False)
+
+    @property
+    def _upos_as_tag(self) -> bool:
+        """spaCy's own pipelines repeat UPOS in `tag_` for a treebank that has no XPOS."""
+        columns = self.tagger.columns
+        return self._columns is None and "upos" in columns and "xpos" not in columns
+
+    def score(self, examples: Iterable[Any], **options: Any) -> dict[str, Any]:
+        """What `nlp.evaluate` reports, under the names that spaCy's own components use."""
+        examples, columns = list(examples), self.tagger.columns
+        scores: dict[str, Any] = {}
+        if "upos" in columns:
+            scores |= Scorer.score_token_attr(examples, "pos", **options)
+        if "xpos" in columns or self._upos_as_tag:
+            scores |= Scorer.score_token_attr(examples, "tag", **options)
+        if "feats" in columns:
+            for measure in (Scorer.score_token_attr, Scorer.score_token_attr_per_feat):
+                scores |= measure(examples, "morph", getter=_morph_key, **options)
+        return scores
 
     def to_disk(self, path: PathLike, exclude: Sequence[str] = ()) -> None:
         make_folder(Path(path))
         self.tagger.model.save(Path(path, _SAVED_NAME))
 
     def from_disk(self, path: PathLike, exclude: Sequence[str] = ()) -> "SpacyTagger":
-        self.tagger = _open(Path(path, _SAVED_NAME))
+        self.tagger = _open(Path(path, _SAVED_NAME), self._columns)
         return self
 
     def to_bytes(self, exclude: Sequence[str] = ()) -> bytes:
@@ -68,18 +113,30 @@ class SpacyTagger:
 
 
 @Language.factory(  # type: ignore[untyped-decorator]
-    "postagger", default_config={"model": "en"}, assigns=["token.pos", "token.tag"]
+    "postagger",
+    default_config={"model": "en", "columns": None},
+    assigns=[f"token.{attribute}" for attribute in _ATTRIBUTES.values()],
+    default_score_weights={"pos_acc": 1, "tag_acc": 1, "morph_acc": 1, "morph_per_feat": None},
 )
-def make_component(nlp: Any, name: str, model: str) -> SpacyTagger:
-    return SpacyTagger(model)
+def make_component(nlp: Any, name: str, model: str, columns: list[str] | None) -> SpacyTagger:
+    return SpacyTagger(model, columns)
 
 
-def _open(model: PathLike) -> Any:
+def _open(model: PathLike, columns: Sequence[str] | None) -> Any:
     from postagger.model.file import open_model
     from postagger.tagging.tagger import Tagger
 
     opened = open_model(model)
-    return Tagger(opened, [column for column in ("upos", "xpos") if column in opened.manifest.tags])
+    tagsets = opened.manifest.tags
+    usable = [column for column in _ATTRIBUTES if column in tagsets]
+    if not all(map(_UD_FEATS.fullmatch, tagsets.get("feats", ()))):
+        usable.remove("feats")
+    if not usable or not set(columns or ()) <= set(usable):
+        raise UsageError(
+            f"The columns of {opened.name} that spaCy can hold are: {', '.join(usable) or 'none'}. "
+            "Set columns to some of those, or use another model. FEATS must be Name=Value pairs."
+        )
+    return Tagger(opened, columns or usable)
 
 
 def _sentences(doc: Any) -> list[list[int]]:
@@ -93,18 +150,24 @@ def _sentences(doc: Any) -> list[list[int]]:
     return [[i for i in range(start, stop) if not spaces[i]] for start, stop in pairwise(edges)]
 
 
-def _annotate(doc: Any, sentences: list[list[int]], tagged: list[Any]) -> Any:
-    if not len(doc):
-        return doc
-    strings, values = doc.vocab.strings, doc.to_array([POS, TAG])
-    places = [index for sentence in sentences for index in sentence]
-    values[doc.to_array(IS_SPACE) == 1] = IDS["SPACE"], strings.add("_SP")
-    # `pos_` takes only Universal tags. `tag_` gets UPOS where the model has no XPOS.
-    upos = [tag for each in tagged for tag in each.columns.get("upos", ())]
-    xpos = [tag for each in tagged for tag in each.columns.get("xpos") or each.tags()]
-    if upos:
-        values[places, 0] = [IDS.get(tag, IDS["X"]) for tag in upos]
-    numbers = {tag: strings.add(tag) for tag in set(xpos)}
-    for place, tag in zip(places, xpos, strict=True):
-        values[place, 1] = numbers[tag]
-    return doc.from_array([POS, TAG], values)
+def _write(doc: Any, attribute: str, tags: list[str], overwrite: bool = True) -> None:
+    """Set one attribute of every token. A blank never takes the place of what a token has."""
+    if not tags:
+        return
+    numbers = {tag: _number(doc.vocab, attribute, tag) for tag in set(tags)}
+    values = doc.to_array(attribute)
+    values[:] = [
+        old if old and (tag == _BLANK or not overwrite) else numbers[tag]
+        for old, tag in zip(values.tolist(), tags, strict=True)
+    ]
+    doc.from_array(attribute, values)
+
+
+def _number(vocab: Any, attribute: str, tag: str) -> int:
+    if attribute == "pos":
+        return int(_POS_NUMBERS.get(tag, IDS["X"]))
+    return int(vocab.morphology.add(tag) if attribute == "morph" else vocab.strings.add(tag))
+
+
+def _morph_key(token: Any, attribute: str) -> int:
+    return int(token.morph.key)
