@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from postagger.errors import PostaggerError, UsageError
+from postagger.errors import PostaggerError, UsageError, naming_missing_packages
 
 if TYPE_CHECKING:
     from postagger.corpus.reading import read_corpus
@@ -50,7 +50,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'postagger' has no attribute {name!r}")
-    return getattr(import_module(f"postagger.{_HOMES[name]}"), name)
+    with naming_missing_packages():
+        return getattr(import_module(f"postagger.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

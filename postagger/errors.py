@@ -1,5 +1,24 @@
 """The errors that users can act on. Anything else is a bug."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# What the full install has and the one for tagging lacks: each module, and its package's name.
+FULL_INSTALL_ONLY = {
+    "faiss": "faiss-cpu",
+    "gensim": "gensim",
+    "jinja2": "jinja2",
+    "matplotlib": "matplotlib",
+    "onnx": "onnx",
+    "safetensors": "safetensors",
+    "scipy": "scipy",
+    "seqeval": "seqeval",
+    "sklearn": "scikit-learn",
+    "threadpoolctl": "threadpoolctl",
+    "torch": "torch",
+}
+
 
 class PostaggerError(Exception):
     """Bad input: a file, a model or a value that cannot be used."""
@@ -9,8 +28,23 @@ class UsageError(PostaggerError):
     """Options or settings that are unknown, out of range or at odds with each other."""
 
 
+class ArgumentError(UsageError, TypeError):
+    """A Python argument of the wrong type, such as a string where a list belongs."""
+
+
 def error_at(name: str, line: int, problem: str) -> PostaggerError:
     return PostaggerError(f"{name}, line {line}: {problem}")
+
+
+def expected(what: str, found: object) -> ArgumentError:
+    shown = repr(found)
+    shown = shown if len(shown) <= 50 else f"{shown[:50]}…"
+    return ArgumentError(f"Expected {what}, but got {type(found).__name__}: {shown}")
+
+
+def does_not_apply(option: str, reason: str) -> UsageError:
+    """An option either takes effect or is refused with this."""
+    return UsageError(f"{option} does not apply here: {reason}.")
 
 
 def missing_extra(extra: str, feature: str) -> PostaggerError:
@@ -18,6 +52,22 @@ def missing_extra(extra: str, feature: str) -> PostaggerError:
         f"{feature} needs the '{extra}' extra. In the postagger clone, run: "
         f'pip install ".[{extra}]"'
     )
+
+
+@contextmanager
+def naming_missing_packages() -> Iterator[None]:
+    """Turn the failed import of a package that an install may lack into advice."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        package = FULL_INSTALL_ONLY.get((error.name or "").partition(".")[0])
+        if package is None:
+            raise
+        if package == "gensim" and sys.version_info >= (3, 14):
+            way_out = "Run pip install gensim or, if that fails, use Python 3.13."
+        else:
+            way_out = "For the full install, run this in the postagger clone: pip install ."
+        raise PostaggerError(f"This needs {package}, which is not installed. {way_out}") from None
 
 
 def quoted(text: str, limit: int = 60) -> str:

@@ -5,15 +5,11 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 from typing import Any, NamedTuple, TypeVar
 
+from postagger.columns import BLANK, COLUMNS
 from postagger.errors import UsageError
-
-COLUMNS = ("upos", "xpos", "feats", "chunk")
-BLANK = "_"
-# CoNLL-U has no field for chunks, so they go under this key in MISC.
-CHUNK_KEY = "Chunk"
 
 Values = TypeVar("Values", list[Any], "array[Any]")
 Long = TypeVar("Long", bound=Sized)
@@ -47,6 +43,8 @@ class Rows(NamedTuple):
 
     lines: list[str]
     fields: Sequence[str]
+    # In CoNLL-U Plus, the file's first line, which names the fields.
+    declaration: str = ""
 
 
 @dataclass(slots=True)
@@ -79,6 +77,7 @@ class Sentence:
         return len(self.forms)
 
     def __iter__(self) -> Iterator[Word]:
+        self.check_lengths()
         absent = [None] * len(self.forms)
         fields = (
             *map(self.columns.get, COLUMNS),
@@ -101,10 +100,39 @@ class Sentence:
         try:
             return self.columns[column or next(iter(self.columns))]
         except (KeyError, StopIteration):
+            if self.rows is not None and column in self.rows.fields:
+                return [BLANK] * len(self.forms)
             present = ", ".join(self.columns) or "none"
             raise UsageError(
                 f"The sentence has no {column or 'tag'} column. It has: {present}."
             ) from None
+
+    def labels(self, column: str) -> Sequence[str | None]:
+        """Each word's tag in a column, or None where the word is not labelled in it.
+
+        This is the one definition that training, scoring and counting share. A blank is no label,
+        except in a column where it says "none", and then only for a word that has some other tag.
+        A file that leaves such a column blank throughout does not have that column at all.
+        """
+        if (tags := self.columns.get(column)) is None:
+            return [None] * len(self.forms)
+        if BLANK not in tags:
+            return tags
+        if not COLUMNS[column].blank_is_label:
+            return [None if tag == BLANK else tag for tag in tags]
+        others = [each for name, each in self.columns.items() if name != column]
+        if not others or any(BLANK not in each for each in others):
+            return tags
+        words = zip(tags, *others, strict=True)
+        return [None if word.count(BLANK) == len(word) else word[0] for word in words]
+
+    def check_lengths(self) -> None:
+        for column, tags in self.columns.items():
+            if len(tags) != len(self.forms):
+                raise UsageError(
+                    f"Expected a tag for each word, but the sentence {self.forms[:8]!r} has "
+                    f"{len(self.forms)} words and {len(tags)} {column} tags."
+                )
 
     def bare(self) -> Sentence:
         """Only the words and tags, which are much quicker to send to another process."""
@@ -129,11 +157,6 @@ class Sentence:
             first = stop
 
 
-def is_label(column: str, tag: str) -> bool:
-    """In FEATS a blank says "no features"; anywhere else it says "not labelled"."""
-    return tag != BLANK or column == "feats"
-
-
 def filled_columns(sentences: Iterable[Sentence]) -> list[str]:
     """The columns that hold at least one tag."""
     filled: set[str] = set()
@@ -142,6 +165,11 @@ def filled_columns(sentences: Iterable[Sentence]) -> list[str]:
             if column not in filled and tags.count(BLANK) < len(tags):
                 filled.add(column)
     return [column for column in COLUMNS if column in filled]
+
+
+def flat_labels(sentences: Iterable[Sentence], column: str) -> list[str | None]:
+    """The labels of all words, end to end."""
+    return list(chain.from_iterable(sentence.labels(column) for sentence in sentences))
 
 
 def count_words(sentences: Iterable[Sentence]) -> int:
@@ -164,3 +192,10 @@ def batched(items: Iterable[Long], total: int) -> Iterator[list[Long]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def drained(sentences: list[Sentence]) -> Iterator[Sentence]:
+    """Walk a list and empty it, so that each sentence is freed as soon as its reader is done."""
+    sentences.reverse()
+    while sentences:
+        yield sentences.pop()

@@ -2,14 +2,15 @@
 
 import difflib
 import tomllib
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta
 
-from postagger.errors import PostaggerError, UsageError
+from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.io.inputs import PathLike, Source, read_text
+from postagger.kinds import KINDS, Kind
 
 Activation = Literal["sigmoid", "tanh", "relu", "leaky-relu", "elu", "prelu", "gelu", "swish"]
 Optimizer = Literal["sgd", "momentum", "adagrad", "adam", "adamw"]
@@ -23,7 +24,7 @@ NotNegative = Annotated[float, Meta(ge=0, le=1e9)]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    """The defaults here are `bilstm`'s. KIND_DEFAULTS says where other kinds differ."""
+    """The defaults here are `bilstm`'s. A kind's row says where its own differ."""
 
     seed: Annotated[int, Meta(ge=0, lt=2**31), "Data", "Seed of every random choice."] = 1
     holdout: Annotated[Share, "Data", "Share held out for a missing dev set; 0 for none."] = 0.1
@@ -77,79 +78,139 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     neighbors: Annotated[Size, "Baselines", "knn: neighbours that vote."] = 15
 
 
-KIND_DEFAULTS: dict[str, dict[str, Any]] = {
-    "most-frequent": {"augment": 0.0},
-    "nb": {},
-    "logreg": {"cost": 3.0},
-    "svm": {},
-    "knn": {},
-    "perceptron": {"epochs": 10},
-    "mlp": {"hidden_size": 256, "activation": "gelu"},
-    "cnn": {"hidden_size": 192, "layers": 2, "window": 1, "activation": "gelu"},
-    "rnn": {},
-    "birnn": {},
-    "lstm": {},
-    "bilstm": {},
-    "gru": {},
-    "bigru": {},
-    "transformer": {
-        "updates": 600,
-        "batch_size": 512,
-        "learning_rate": 8e-5,
-        "dropout": 0.1,
-        "weight_decay": 0.01,
-        "augment": 0.08,
-    },
-}
-KINDS = tuple(KIND_DEFAULTS)
-# What a saved network's weights depend on.
+# What a saved network's weights depend on. A model that does not record one of these is taken to
+# have the default, so the default of a new one must describe the networks that exist.
 SHAPE_SETTINGS = (
     *("word_size", "affix_size", "char_filters", "form_size", "form_layers"),
     *("hidden_size", "layers", "window", "review_size", "activation"),
 )
 
 
-def resolve_settings(
-    kind: str,
-    config: PathLike | None = None,
-    overrides: Mapping[str, Any] | None = None,
-    inherited: Mapping[str, Any] | None = None,
-) -> Settings:
-    """Layer the kind's defaults, the config file, its table for the kind, and the overrides."""
-    if kind not in KINDS:
-        raise UsageError(f"Unknown kind {kind!r}. Choose from: {', '.join(KINDS)}.")
-    values = {**KIND_DEFAULTS[kind], **(inherited or {})}
-    if config is not None:
-        try:
-            values |= _read_config(config, kind)
-        except (tomllib.TOMLDecodeError, UsageError) as error:
-            raise PostaggerError(f"{config}: {error}") from None
-    return _validate(values | _spelled_as_fields(overrides or {}))
+class Circumstances(NamedTuple):
+    """What a run has, besides its kind and settings, that decides whether a setting applies."""
+
+    has_teacher: bool = False
+    has_dev_set: bool = False
+    fine_tuning: bool = False
 
 
-def _read_config(config: PathLike, kind: str) -> dict[str, Any]:
-    document = tomllib.loads("".join(read_text(Source.of(config))))
-    tables = {name: document.pop(name) for name in KINDS if isinstance(document.get(name), dict)}
-    for table in (document, *tables.values()):
-        _validate(_spelled_as_fields(table))
-    return _spelled_as_fields(document) | _spelled_as_fields(tables.get(kind, {}))
+class _Need(NamedTuple):
+    is_met: Callable[[Kind, Settings, Circumstances], object]
+    otherwise: str
 
 
-def _spelled_as_fields(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {
+_VECTORS = _Need(lambda kind, chosen, run: chosen.embeddings, "it needs --embeddings")
+_NEW_NETWORK = _Need(lambda kind, chosen, run: not run.fine_tuning, "--from keeps the model's own")
+# Settings that a kind has, but that take effect only together with something else.
+_NEEDS = {
+    "holdout": _Need(lambda kind, chosen, run: not run.has_dev_set, "there is a dev set"),
+    "embeddings": _NEW_NETWORK,
+    "max_affixes": _NEW_NETWORK,
+    "tune_embeddings": _VECTORS,
+    "max_vectors": _VECTORS,
+    "window": _Need(
+        lambda kind, chosen, run: chosen.review_size or "review_size" not in kind.settings,
+        "in a recurrent kind it needs --review-size",
+    ),
+    "review_below": _Need(lambda kind, chosen, run: chosen.review_size, "it needs --review-size"),
+    "updates": _Need(lambda kind, chosen, run: not chosen.epochs, "--epochs sets the length"),
+    "patience": _Need(
+        lambda kind, chosen, run: run.has_dev_set or chosen.holdout, "it needs a dev set"
+    ),
+    "gold_repeats": _Need(lambda kind, chosen, run: run.has_teacher, "it needs --teacher"),
+}
+
+
+class Request:
+    """The settings that a user asked for: in a config file, and as flags or keywords."""
+
+    def __init__(
+        self, config: PathLike | None = None, flags: Mapping[str, Any] | None = None
+    ) -> None:
+        self.flags = _checked(flags or {})
+        # The file's top level, and its table for each kind.
+        self._shared: dict[str, Any] = {}
+        self._tables: dict[str, dict[str, Any]] = {}
+        if config is not None:
+            try:
+                self._read(config)
+            except (tomllib.TOMLDecodeError, UsageError) as error:
+                raise PostaggerError(f"{config}: {error}") from None
+
+    def _read(self, config: PathLike) -> None:
+        document = tomllib.loads("".join(read_text(Source.of(config))))
+        for kind in KINDS.values():
+            if isinstance(document.get(kind.name), dict):
+                table = self._tables[kind.name] = _checked(document.pop(kind.name))
+                if foreign := [name for name in table if name not in kind.settings]:
+                    raise does_not_apply(foreign[0], f"{kind.name} has no such setting")
+        self._shared = _checked(document)
+
+    def resolve(self, kind: Kind, inherited: Mapping[str, Any] | None = None) -> Settings:
+        """Layer the kind's defaults, a base model's, the config file and then the flags."""
+        asked = self._shared | self._tables.get(kind.name, {}) | self.flags
+        own = {name: value for name, value in asked.items() if name in kind.settings}
+        return msgspec.convert({**kind.defaults, **(inherited or {}), **own}, Settings)
+
+    def check_effect(self, chosen: Mapping[str, Settings], run: Circumstances) -> list[str]:
+        """Refuse a flag that takes effect in none of the chosen kinds.
+
+        Returns a sentence for each other setting that some of them do not use. A config file may
+        serve many runs, so its settings are named there and not refused.
+        """
+        remarks = []
+        in_tables = {name for kind in chosen for name in self._tables.get(kind, ())}
+        for name in dict.fromkeys([*self.flags, *self._shared, *sorted(in_tables)]):
+            asked = {
+                kind: (self._shared | self._tables.get(kind, {}) | self.flags).get(name)
+                for kind in chosen
+            }
+            # To switch off what a kind does not have is to get what was asked for.
+            reasons = {
+                kind: reason
+                for kind, value in asked.items()
+                if value and (reason := why_unused(name, KINDS[kind], chosen[kind], run))
+            }
+            if name in self.flags and reasons and len(reasons) == len(chosen):
+                raise does_not_apply(flag_of(name), "; ".join(dict.fromkeys(reasons.values())))
+            if reasons:
+                remarks.append(f"The {name} setting is not used by {', '.join(reasons)}.")
+        return remarks
+
+
+def why_unused(name: str, kind: Kind, chosen: Settings, run: Circumstances) -> str | None:
+    """The reason why a setting has no effect on this run, or None if it has one."""
+    if name not in kind.settings:
+        users = [each.name for each in KINDS.values() if name in each.settings]
+        return f"it is for {', '.join(users)}"
+    need = _NEEDS.get(name)
+    return None if need is None or need.is_met(kind, chosen, run) else need.otherwise
+
+
+def settings_in_effect(kind: Kind, chosen: Settings, run: Circumstances) -> dict[str, Any]:
+    """What a model records. As the kind's table in a config file, it repeats the run."""
+    values = msgspec.structs.asdict(chosen)
+    return {name: values[name] for name in values if not why_unused(name, kind, chosen, run)}
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that have a value, under the names of their fields."""
+    values = {
         name.replace("-", "_"): str(value) if hasattr(value, "__fspath__") else value
-        for name, value in values.items()
+        for name, value in given.items()
         if value is not None
     }
-
-
-def _validate(values: dict[str, Any]) -> Settings:
     for name in values:
         if name not in Settings.__struct_fields__:
             close = difflib.get_close_matches(name, Settings.__struct_fields__, 1)
             hint = f"Did you mean {close[0]}?" if close else "See `postagger train --help`."
             raise UsageError(f"Unknown setting {name!r}. {hint}")
     try:
-        return msgspec.convert(values, Settings)
+        msgspec.convert(values, Settings)
     except msgspec.ValidationError as error:
         raise UsageError(f"Bad setting: {str(error).replace('$.', '')}.") from None
+    return values

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import postagger
-from support import PUBLIC_DATA, ROOT, SAMPLE, TINY
+from support import PUBLIC_DATA, ROOT, SAMPLE, tiny
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 
@@ -96,7 +96,7 @@ def model_of(tmp_path_factory, request):
 
     @cache
     def model_of(kind):
-        chosen = TINY
+        chosen = tiny(kind)
         if kind == "transformer":
             encoder = request.getfixturevalue("tiny_encoder")
             chosen = {"encoder": encoder, "epochs": 30, "learning_rate": 0.004, "batch_size": 150}

@@ -5,12 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import strategies as st
 
 import postagger
-from postagger.model.file import Manifest, ModelFile
+from postagger.kinds import KINDS
+from postagger.model.file import ModelFile
+from postagger.model.schema import Manifest
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "data" / "sample.conllu"
@@ -55,10 +58,11 @@ def conllu(*sentences):
 TAGSETS = {"upos": list("ABCDE"), "xpos": list("abc")}
 
 
-def assert_export_matches(network, parts, sentences):
+def assert_export_matches(network, parts, sentences, scorer):
     import torch
 
-    manifest = Manifest(kind="", scorer=parts.scorer, tags=TAGSETS, structure=parts.structure)
+    structure = msgspec.to_builtins(parts.structure)
+    manifest = Manifest(kind="", scorer=scorer, tags=TAGSETS, structure=structure)
     exported = postagger.Tagger(ModelFile(manifest, parts.members)).scores(sentences)
     with torch.no_grad():
         expected = network([each.forms for each in sentences])[-1]
@@ -146,8 +150,14 @@ def split(tagger, text, **options):
     return [" ".join(sentence.forms) for sentence in tagger.tag(text, **options)]
 
 
+def tiny(kind="bilstm"):
+    """Those of the tiny settings that a network of this kind has. A baseline is small already."""
+    return TINY if kind in KINDS and KINDS[kind].encoder else {}
+
+
 def train(corpus=SAMPLE, output=None, **options):
-    return postagger.train(corpus, output, threads=1, **TINY | options)
+    settings = tiny(options.get("kind", "bilstm"))
+    return postagger.train(corpus, output, threads=1, **settings | options)
 
 
 def accuracy(sentences, tagger, column="upos"):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from postagger.settings import KINDS, Settings
+from postagger.kinds import KINDS
+from postagger.settings import Settings
 from support import ROOT
 
 

@@ -5,8 +5,8 @@ import pytest
 
 import postagger
 from postagger import Sentence
-from postagger.settings import KINDS
-from support import TINY, train
+from postagger.kinds import KINDS
+from support import tiny, train
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -34,7 +34,7 @@ def test_one_or_two_tags_are_enough(kind, tags):
     corpus = [
         postagger.Sentence([a, b], {"upos": tags}) for a in ("dogs", "cats") for b in ("run", "eat")
     ]
-    tagger = postagger.train(corpus * 5, kind=kind, holdout=0, threads=1, **TINY | {"epochs": 30})
+    tagger = train(corpus * 5, kind=kind, holdout=0, **{"epochs": 30} if tiny(kind) else {})
     assert next(tagger.tag_words([["cats", "run"]])).tags() == tags
 
 

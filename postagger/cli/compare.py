@@ -1,66 +1,81 @@
-from typing import Any
+from typing import Annotated, Any, Literal
 
-import click
+from typer import Context, Option, Typer
 
 import postagger
 from postagger.cli import options
-from postagger.cli.options import option, path
-from postagger.errors import PostaggerError
+from postagger.errors import PostaggerError, UsageError
+
+app = Typer(add_completion=False)
 
 
-@click.command(cls=options.Command, epilog=options.CORPUS_HELP)
-@options.corpora
-@options.dev
-@path("--test", metavar="CORPUS", help="The test set.")
-@options.comma_list(
-    "--kinds", help="Kinds to train, such as svm,bilstm; '' for none. Default: ten."
-)
-@path("--model", "-m", "models", metavar="MODEL", multiple=True, help="A saved one. May repeat.")
-@options.column
-@options.config
-@option("--folds", type=options.COUNT, default=0, help="Cross-validate over this many folds.")
-@option("--seeds", type=options.POSITIVE, default=1, help="Repeat over this many seeds.")
-@path("--keep", metavar="FOLDER", help="Save each model as KIND.tagger.")
-@option(
-    *("--format", "-f", "output_format"),
-    type=click.Choice(["table", "json", "markdown", "latex"]),
-    default="table",
-    help="How to print the results.",
-)
-@options.as_json
-@options.report
-@options.threads
-@options.device
-@options.reading
-@options.settings
-def compare(output_format: str, as_json: bool, report: str | None, **given: Any) -> None:
+@app.command()
+@options.with_settings
+@options.with_reading_options
+def compare(
+    context: Context,
+    corpus: options.Corpora,
+    dev: options.Dev = None,
+    test: Annotated[str | None, Option(metavar="CORPUS", help="The test set.")] = None,
+    kinds: Annotated[
+        str | None,
+        Option(
+            metavar="A,B", help="Kinds to train, such as svm,bilstm; '' for none. Default: ten."
+        ),
+    ] = None,
+    models: Annotated[
+        list[str] | None, Option("--model", "-m", metavar="MODEL", help="A saved one. May repeat.")
+    ] = None,
+    column: options.Column = None,
+    config: options.Config = None,
+    folds: Annotated[
+        int, Option(metavar="N", help="Cross-validate over this many folds.", show_default=False)
+    ] = 0,
+    seeds: Annotated[int, Option(metavar="N", help="Repeat over this many seeds.")] = 1,
+    keep: Annotated[
+        str | None, Option(metavar="FOLDER", help="Save each model as KIND.tagger.")
+    ] = None,
+    overwrite: options.Overwrite = False,
+    output_format: Annotated[
+        Literal["table", "json", "markdown", "latex"] | None,
+        Option(
+            "--format", "-f", metavar="NAME", help="table (the default), json, markdown or latex."
+        ),
+    ] = None,
+    as_json: options.AsJson = False,
+    report: options.Report = None,
+    threads: options.Threads = None,
+    device: options.Device = "cpu",
+    **more: Any,
+) -> None:
     """Train several kinds, and test which is really best.
 
-    \b
     Examples:
       postagger compare ud:English-EWT --report report.html
       postagger compare small.conllu --kinds svm,bilstm --folds 5 -f latex
     """
-    from postagger.corpus.sources import local_files
-    from postagger.io.outputs import check_output
+    from postagger.corpus.sources import files_read
     from postagger.report import tables, terminal
 
+    if as_json and output_format not in (None, "json"):
+        raise UsageError(f"Give --json or -f {output_format}, not both.")
     if report is not None:
-        corpora = (*given["corpus"], given["dev"], given["test"])
-        read = [file for corpus in corpora for file in local_files(corpus)]
-        others = [given[name] for name in ("config", "tag_map", "embeddings")]
-        check_output(report, [*read, *given["models"], *others])
-    result = postagger.compare(**given)
-    if as_json or output_format == "json":
-        terminal.print_json(result.to_dict())
-    elif output_format == "table":
-        terminal.print_comparison(result)
-    else:
-        print(tables.markdown(result) if output_format == "markdown" else tables.latex(result))
-    if report is not None and result.models:
-        from postagger.report.page import write_comparison
+        from postagger.report import page
 
-        write_comparison(result, report, options.typed_command())
+        others = [*(models or ()), config, more["tag_map"], more["embeddings"]]
+        page.check_report(report, [*files_read([*corpus, dev, test]), *others])
+    shown = ("output_format", "as_json", "report")
+    result = postagger.compare(**{k: v for k, v in context.params.items() if k not in shown})
+    try:
+        if report is not None and result.models:  # first, as a closed pipe ends the printing
+            page.write_comparison(result, report, options.typed_command())
+    finally:
+        if as_json or output_format == "json":
+            terminal.print_json(result.to_dict())
+        elif output_format in (None, "table"):
+            terminal.print_comparison(result)
+        else:
+            print(tables.markdown(result) if output_format == "markdown" else tables.latex(result))
     if result.failures:
         raise PostaggerError(
             " ".join("{kind} failed: {error}".format(**f) for f in result.failures)

@@ -1,116 +1,110 @@
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-import click
+from typer import Option, Typer
 
 import postagger
 from postagger.cli import options
-from postagger.cli.options import option, path
+from postagger.corpus.formats import WRITERS, ReadOptions
 
-corpus = options.Group("corpus", help="Describe, convert, split and check corpora.")
+app = Typer(name="corpus", help="Describe, convert, split and check corpora.", add_completion=False)
 
-output_format = option(
-    "--format", "-f", "output_format", help="conllu (the default), tsv, slash or jsonl."
-)
+OutputFormat = Annotated[
+    str | None,
+    Option("--format", "-f", metavar="NAME", help=f"{', '.join(WRITERS)}. Default: conllu."),
+]
 
 
-@corpus.command(epilog=options.CORPUS_HELP)
-@options.corpus
-@options.as_json
-@options.reading
-def stats(corpus: str, as_json: bool, **reading: Any) -> None:
+@app.command()
+@options.with_reading_options
+def stats(corpus: options.Corpus, as_json: options.AsJson = False, **reading: Any) -> None:
     """Count sentences, words and tags.
 
-    \b
     Example:
       postagger corpus stats nltk:treebank
     """
-    from postagger.corpus.formats import ReadOptions
     from postagger.corpus.reading import read_parts
     from postagger.corpus.statistics import describe_corpus
     from postagger.report import terminal
 
-    counts = describe_corpus(read_parts(corpus, ReadOptions(**reading)))
+    counts = describe_corpus(read_parts([corpus], ReadOptions(**reading)))
     (terminal.print_json if as_json else terminal.print_statistics)(counts)
 
 
-@corpus.command(epilog=options.CORPUS_HELP)
-@options.corpus
-@path("--output", "-o", help="The new file. Standard output, if left out.")
-@output_format
-@options.comma_list("--columns", help="Columns to write, such as xpos.")
-@options.reading
+@app.command()
+@options.with_reading_options
 def convert(
-    corpus: str,
-    output: str | None,
-    output_format: str | None,
-    columns: list[str] | None,
+    corpus: options.Corpus,
+    output: Annotated[
+        str | None,
+        Option(
+            "--output", "-o", metavar="FILE", help="The new file. Standard output, if left out."
+        ),
+    ] = None,
+    output_format: OutputFormat = None,
+    columns: Annotated[
+        str | None, Option(metavar="A,B", help="Columns to write, such as xpos.")
+    ] = None,
     **reading: Any,
 ) -> None:
     """Write a corpus in another format.
 
-    \b
     Example:
       postagger corpus convert nltk:treebank -o treebank.conllu
     """
     from postagger.corpus import converting
-    from postagger.corpus.formats import ReadOptions
 
     converting.convert(corpus, output, output_format, columns, ReadOptions(**reading))
 
 
-@corpus.command(epilog=options.CORPUS_HELP)
-@options.corpus
-@path("--output", "-o", metavar="FOLDER", required=True, help="A folder for the three files.")
-@option("--dev", default=0.1, show_default=True, help="Share of sentences for the dev set.")
-@option("--test", default=0.1, show_default=True, help="Share of sentences for the test set.")
-@option("--seed", default=1, show_default=True, help="Seed of the choice.")
-@output_format
-@options.reading
+@app.command()
+@options.with_reading_options
 def split(
-    corpus: str,
-    output: str,
-    dev: float,
-    test: float,
-    seed: int,
-    output_format: str | None,
+    corpus: options.Corpus,
+    output: Annotated[
+        str, Option("--output", "-o", metavar="FOLDER", help="A folder for the three files.")
+    ],
+    overwrite: options.Overwrite = False,
+    dev: Annotated[float, Option(metavar="X", help="Share of sentences for the dev set.")] = 0.1,
+    test: Annotated[float, Option(metavar="X", help="Share of sentences for the test set.")] = 0.1,
+    seed: Annotated[int, Option(metavar="N", help="Seed of the choice.")] = 1,
+    output_format: OutputFormat = None,
     **reading: Any,
 ) -> None:
     """Cut a corpus into train, dev and test files.
 
-    \b
     Example:
       postagger corpus split data/sample.conllu -o sample-split
     """
     from postagger.corpus.converting import split_corpus
-    from postagger.corpus.formats import ReadOptions
 
-    shares = {"dev": dev, "test": test}
-    split_corpus(corpus, Path(output), shares, seed, output_format, ReadOptions(**reading))
+    shares, read_as = {"dev": dev, "test": test}, ReadOptions(**reading)
+    split_corpus(corpus, Path(output), shares, seed, output_format, read_as, overwrite=overwrite)
 
 
-@corpus.command(epilog=options.CORPUS_HELP)
-@options.corpora
-@option(
-    "--top", type=options.COUNT, default=50, show_default=True, help="Words to list; 0 for all."
-)
-@options.column
-@option("--kind", default="svm", show_default=True, help="The kind of model that judges.")
-@option("--folds", type=click.IntRange(min=2), default=5, show_default=True, help="Folds to make.")
-@options.config
-@options.threads
-@options.as_json
-@options.reading
-def audit(top: int, as_json: bool, **given: Any) -> None:
+@app.command()
+@options.with_reading_options
+def audit(
+    corpus: options.Corpora,
+    top: Annotated[int, Option(metavar="N", min=0, help="Words to list; 0 for all.")] = 50,
+    column: options.Column = None,
+    kind: Annotated[str, Option(metavar="NAME", help="The kind of model that judges.")] = "svm",
+    folds: Annotated[int, Option(metavar="N", min=2, help="Folds to make.")] = 5,
+    config: options.Config = None,
+    threads: options.Threads = None,
+    as_json: options.AsJson = False,
+    **reading: Any,
+) -> None:
     """List the words whose tag in the corpus is most likely wrong.
 
-    \b
     Example:
       postagger corpus audit treebank.conllu --top 100
     """
     from postagger.report import terminal
 
-    suspects = postagger.audit(**given)[: top or None]
+    suspects = postagger.audit(
+        corpus, column=column, kind=kind, folds=folds, config=config, threads=threads, **reading
+    )[: top or None]
     if as_json:
         terminal.print_json({"suspects": [suspect._asdict() for suspect in suspects]})
     else:

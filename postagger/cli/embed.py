@@ -1,85 +1,94 @@
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-import click
+from typer import Argument, Context, Option, Typer
 
 from postagger.cli import options
-from postagger.cli.options import POSITIVE, path
 from postagger.errors import UsageError
 
-embed = options.Group("embed", help="Train and explore word vectors.")
-
-_VECTORS_HELP = "VECTORS is a word2vec, GloVe or fastText file, or a model."
-option = partial(options.option, show_default=True)
-vectors = click.argument("vectors", type=options.FILE)
-count = partial(option, "--count", "-n", type=POSITIVE, help="How many words.")
-limit = option("--limit", type=POSITIVE, default=200_000, help="Rows of a vector file to search.")
+app = Typer(name="embed", help="Train and explore word vectors.", add_completion=False)
 
 
-@embed.command(epilog="TEXT is raw text or a corpus.")
-@click.argument("inputs", metavar="TEXT...", type=options.FILE, nargs=-1, required=True)
-@path("--output", "-o", required=True, help="Binary if named .bin, else text.")
-@option("--method", default="word2vec", help="word2vec or fasttext.")
-@option("--cbow/--skip-gram", default=False, help="The objective.")
-@option("--size", type=click.IntRange(1, 4096), default=100, help="Width of a vector.")
-@option("--window", type=POSITIVE, default=2, help="Words of context on each side.")
-@option("--min-count", type=POSITIVE, default=2, help="Leave out rarer words.")
-@option("--epochs", type=POSITIVE, default=5, help="Passes over the text.")
-@option("--seed", type=click.IntRange(0, 2**31 - 1), default=1, help="Seed.")
-@option("--threads", type=POSITIVE, default=1, help="Only one thread is repeatable.")
-@option("--input-format", "-i", help="A text layout or corpus format, if not detected.")
-@path("--model", "-m", metavar="MODEL", help="Split raw text as this model does.")
-@options.encoding
-@options.fields
+def _positive(help: str, *names: str) -> Any:
+    return Option(*names, metavar="N", min=1, help=help)
+
+
+Vectors = Annotated[
+    str, Argument(metavar="VECTORS", help="A word2vec, GloVe or fastText file, or a model.")
+]
+Count = Annotated[int, _positive("How many words.", "--count", "-n")]
+Limit = Annotated[int, _positive("How many of the first rows to search.")]
+
+
+@app.command()
 def train(
-    inputs: tuple[str, ...],
-    output: str,
-    input_format: str | None,
-    model: str | None,
-    encoding: str,
-    fields: str | None,
-    **settings: Any,
+    inputs: Annotated[list[str], Argument(metavar="TEXT", help="Raw text, or a corpus.")],
+    output: Annotated[
+        str, Option("--output", "-o", metavar="FILE", help="Binary if named .bin, else text.")
+    ],
+    method: Annotated[str, Option(metavar="NAME", help="word2vec or fasttext.")] = "word2vec",
+    cbow: Annotated[bool, Option("--cbow/--skip-gram", help="The objective.")] = False,
+    size: Annotated[int, Option(metavar="N", min=1, max=4096, help="Width of a vector.")] = 100,
+    window: Annotated[int, _positive("Words of context on each side.")] = 2,
+    min_count: Annotated[int, _positive("Leave out rarer words.")] = 2,
+    epochs: Annotated[int, _positive("Passes over the text.")] = 5,
+    seed: Annotated[int, Option(metavar="N", min=0, max=2**31 - 1, help="Seed.")] = 1,
+    threads: Annotated[int, _positive("Only one thread is repeatable.")] = 1,
+    input_format: Annotated[
+        str | None,
+        Option(
+            "--input-format",
+            "-i",
+            metavar="NAME",
+            help="A text layout or corpus format, if not detected.",
+        ),
+    ] = None,
+    model: Annotated[
+        str | None,
+        Option("--model", "-m", metavar="MODEL", help="Split raw text as this model does."),
+    ] = None,
+    encoding: options.Encoding = "utf-8",
+    fields: options.Fields = None,
 ) -> None:
     """Build word2vec or fastText vectors.
 
-    \b
     Example:
       postagger embed train data/sample.txt -o sample.vec --method fasttext
     """
     from postagger.corpus.formats import ReadOptions
     from postagger.embeddings.building import VectorSettings, train_vectors
 
-    reading = ReadOptions(None, encoding, fields)
-    train_vectors(inputs, output, VectorSettings(**settings), input_format, model, reading)
+    settings = VectorSettings(method, cbow, size, window, min_count, epochs, seed, threads)
+    train_vectors(
+        inputs, output, settings, input_format, model, ReadOptions(None, encoding, fields)
+    )
 
 
-@embed.command(epilog=_VECTORS_HELP)
-@vectors
-@click.argument("word")
-@count(default=10)
-@limit
-@options.as_json
-def neighbors(vectors: str, word: str, **given: Any) -> None:
+@app.command()
+def neighbors(
+    vectors: Vectors,
+    word: Annotated[str, Argument(metavar="WORD")],
+    count: Count = 10,
+    limit: Limit = 200_000,
+    as_json: options.AsJson = False,
+) -> None:
     """List the words nearest to a word.
 
-    \b
     Example:
       postagger embed neighbors en river
     """
-    _print_nearest(vectors, [word], [], **given)
+    _print_nearest(vectors, [word], [], count, limit, as_json)
 
 
-@embed.command(epilog=_VECTORS_HELP)
-@vectors
-@click.argument("words", metavar="A B C", nargs=-1, required=True)
-@count(default=5)
-@limit
-@options.as_json
-def analogy(vectors: str, words: Sequence[str], **given: Any) -> None:
+@app.command()
+def analogy(
+    vectors: Vectors,
+    words: Annotated[list[str], Argument(metavar="WORDS", help="A, B and C.")],
+    count: Count = 5,
+    limit: Limit = 200_000,
+    as_json: options.AsJson = False,
+) -> None:
     """Solve an analogy: find A - B + C.
 
-    \b
     Examples:
       postagger embed analogy glove.txt king man woman
       postagger embed analogy glove.txt "king - man + woman"
@@ -89,7 +98,7 @@ def analogy(vectors: str, words: Sequence[str], **given: Any) -> None:
         terms = terms[::2] if terms[1] == "-" else terms[:1] + terms[:1:-2]
     if len(terms) != 3:
         raise UsageError("An analogy takes three words, as in: king man woman")
-    _print_nearest(vectors, terms[::2], terms[1:2], **given)
+    _print_nearest(vectors, terms[::2], terms[1:2], count, limit, as_json)
 
 
 def _print_nearest(
@@ -106,24 +115,38 @@ def _print_nearest(
         print("\n".join(f"{printable(word)}\t{cosine:.3f}" for word, cosine in found))
 
 
-@embed.command(epilog=_VECTORS_HELP)
-@vectors
-@click.argument("words", nargs=-1)
-@path("--output", "-o", required=True, help="A .png or .svg file.")
-@option("--method", default="tsne", help="pca or tsne.")
-@count(default=150)
-@path("--corpus", metavar="CORPUS", help="Colour each word by its usual tag in this corpus.")
-@path("--model", "-m", metavar="MODEL", help="Colour by its tags.  [default: VECTORS, or en]")
-@options.column
-@options.encoding
-def plot(**given: Any) -> None:
-    """Draw WORDS, or the commonest ones, coloured by tag.
+@app.command()
+def plot(
+    context: Context,
+    vectors: Vectors,
+    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="A .png or .svg file.")],
+    words: Annotated[list[str] | None, Argument(metavar="WORD")] = None,
+    method: Annotated[str, Option(metavar="NAME", help="pca or tsne.")] = "tsne",
+    count: Annotated[
+        int | None, _positive("How many words. Default: 150.", "--count", "-n")
+    ] = None,
+    corpus: Annotated[
+        str | None,
+        Option(
+            "--corpus", metavar="CORPUS", help="Colour each word by its usual tag in this corpus."
+        ),
+    ] = None,
+    model: Annotated[
+        str | None,
+        Option(
+            "--model", "-m", metavar="MODEL", help="Colour by its tags. Default: VECTORS, or en."
+        ),
+    ] = None,
+    column: options.Column = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Draw the WORDs, or the commonest ones, coloured by tag.
 
-    \b
     Examples:
       postagger embed plot en -o words.png
       postagger embed plot sample.vec --corpus data/sample.conllu --method pca -o words.svg
     """
     from postagger.embeddings import plotting
 
-    plotting.plot_words(**given)
+    context.params["words"] = words or ()
+    plotting.plot_words(**context.params)

@@ -1,17 +1,19 @@
-import click
+from typing import Annotated
+
+from typer import Argument, Typer
 
 from postagger.cli import options
 
+app = Typer(add_completion=False)
 
-@click.command(cls=options.Command)
-@click.argument("model", type=options.FILE, default="en")
-@options.as_json
-def info(model: str, as_json: bool) -> None:
+
+@app.command()
+def info(
+    model: Annotated[str, Argument(metavar="MODEL", help="A .tagger file, or en.")] = "en",
+    as_json: options.AsJson = False,
+) -> None:
     """Show a model's tags, settings, scores and training history.
 
-    MODEL is a .tagger file, or en.
-
-    \b
     Examples:
       postagger info
       postagger info wolof.tagger --json

@@ -6,57 +6,72 @@ import os
 import signal
 import sys
 from importlib import import_module
+from typing import Annotated, Any
 
-import click
+from typer import Context, Exit, Option, Typer
+from typer.completion import get_completion_inspect_parameters, shell_complete
+from typer.core import TyperGroup
+from typer.main import get_command
 
 from postagger import __version__
-from postagger.errors import PostaggerError, UsageError
+from postagger.cli.options import take_text_as_it_is
+from postagger.errors import PostaggerError, UsageError, naming_missing_packages
 from postagger.forms import printable
 from postagger.io.notices import log
 from postagger.io.workers import collect_seldom
 
 COMMANDS = ["tag", "train", "evaluate", "compare", "info", "corpus", "embed"]
+_SHELLS = ("bash", "zsh", "fish")
 
 
-class _Commands(click.Group):
+class _Commands(TyperGroup):
     """Builds only the command that is called, since each costs start-up time."""
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
+    def __init__(self, **described: Any) -> None:
+        super().__init__(**described)
+        take_text_as_it_is(self.params)
+
+    def list_commands(self, ctx: Any) -> list[str]:
         return COMMANDS
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
         for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:  # all, to suggest one
-            self.add_command(getattr(import_module(f"postagger.cli.{name}"), name))
+            self.add_command(get_command(import_module(f"postagger.cli.{name}").app), name)
         return super().get_command(ctx, cmd_name)
 
 
-def _print_completion(context: click.Context, option: click.Parameter, shell: str | None) -> None:
-    if shell and not context.resilient_parsing:
-        from click.shell_completion import shell_complete
-
-        context.exit(
-            shell_complete(root, {}, "postagger", "_POSTAGGER_COMPLETE", f"{shell}_source")
-        )
+app = Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, message="postagger %(version)s")
-@click.option(
-    "--show-completion",
-    type=click.Choice(["bash", "zsh", "fish"]),
-    callback=_print_completion,
-    expose_value=False,
-    help="Print a script that gives this shell tab completion.",
-)
-def root() -> None:
+@app.callback(cls=_Commands, invoke_without_command=True, no_args_is_help=True)
+def root(
+    context: Context,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+    # Typer's own option of this name guesses the shell, and takes none.
+    show_completion: Annotated[
+        str | None,
+        Option(metavar="SHELL", help="Print a script that gives bash, zsh or fish tab completion."),
+    ] = None,
+) -> None:
     """Train, compare and run part-of-speech taggers.
 
-    \b
     Examples:
       postagger tag --text "Time flies like an arrow."
       postagger train data/sample.conllu -o sample.tagger
       postagger compare data/sample.conllu --report report.html
     """
+    if version:
+        print(f"postagger {__version__}")
+        raise Exit
+    if show_completion is not None:
+        if show_completion not in _SHELLS:
+            raise UsageError(f"--show-completion takes one of: {', '.join(_SHELLS)}.")
+        instruction = f"source_{show_completion}"
+        raise Exit(
+            shell_complete(context.command, {}, "postagger", "_POSTAGGER_COMPLETE", instruction)
+        )
+    if context.invoked_subcommand is None:
+        context.fail("Missing command.")
 
 
 class _Notices(logging.Handler):
@@ -65,26 +80,48 @@ class _Notices(logging.Handler):
         print(printable(record.getMessage(), keep="\n"), file=sys.stderr, flush=True)
 
 
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # A closed stream's number must be filled, or the next file to be opened would take it.
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+
+
+def _exit_cleanly_on_signals() -> None:
+    """By default these end a process at once, and would leave its drafts behind."""
+    names = [name for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # One that is ignored already, as under nohup, stays so.
+    numbers = [
+        n for n in map(signal.Signals.__getitem__, names) if signal.getsignal(n) != signal.SIG_IGN
+    ]
+
+    def leave(number: int, frame: object) -> None:
+        for each in numbers:  # a closing terminal sends two, and the second would cut in
+            signal.signal(each, signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    for number in numbers:
+        signal.signal(number, leave)
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here gains from its threads
     collect_seldom()
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+    _prepare_streams()
+    _exit_cleanly_on_signals()
     log.addHandler(_Notices())
     log.setLevel(logging.INFO)
     log.propagate = False
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    get_completion_inspect_parameters()  # registers the shells, which `add_completion` would do
     try:
         try:
-            sys.exit(root.main(prog_name="postagger", standalone_mode=False, max_content_width=100))
+            with naming_missing_packages():
+                get_command(app).main(prog_name="postagger")
         finally:
             sys.stdout.flush()
             gc.freeze()  # or the interpreter would search every object for cycles as it exits
-    except click.ClickException as error:
-        error.show()
-        sys.exit(error.exit_code)
-    except click.Abort:
-        sys.exit(128 + signal.SIGINT)
     except PostaggerError as error:
         log.error("Error: %s", error)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,110 +1,114 @@
 """Options that several commands share. Each is named as its keyword in the Python API."""
 
+import inspect
 import shlex
 import sys
-from collections import defaultdict
-from collections.abc import Callable
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Annotated, Any, Literal, get_args, get_origin
 
-import click
+from typer import Argument, Option
 
-Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+Function = Callable[..., None]
 
-# The library says what is wrong with a file. This type only has the shell complete its name.
-FILE = click.Path(readable=False)
-POSITIVE, COUNT = click.IntRange(min=1), click.IntRange(min=0)
-CORPUS_HELP = "A CORPUS is a file, a zip, a folder, ud:English-EWT or nltk:treebank."
+CORPUS_HELP = "A file, a zip, a folder, ud:English-EWT or nltk:treebank."
 
-
-class Option(click.Option):
-    def __init__(self, *names: Any, section: str = "Options", **described: Any) -> None:
-        super().__init__(*names, **described)
-        self.section = section
-        if isinstance(self.type, click.types.IntParamType):
-            self.metavar = "N"
-
-
-class Command(click.Command):
-    """Lists its options in sections."""
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections = defaultdict(list)
-        for parameter in self.get_params(ctx):
-            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
-                sections[getattr(parameter, "section", "Options")].append(row)
-        for name, rows in sections.items():
-            with formatter.section(name):
-                formatter.write_dl(rows)
+# Paths stay strings: the library says what is wrong with one, and `out/` must keep its slash.
+Corpus = Annotated[str, Argument(metavar="CORPUS", help=CORPUS_HELP)]
+Corpora = Annotated[list[str], Argument(metavar="CORPUS", help=CORPUS_HELP)]
+Dev = Annotated[str | None, Option(metavar="CORPUS", help="The dev set.")]
+Column = Annotated[
+    str | None,
+    Option("--column", "-c", metavar="NAME", help="The tag column: upos, else xpos, by default."),
+]
+Config = Annotated[str | None, Option(metavar="FILE", help="A TOML file of settings.")]
+Threads = Annotated[int | None, Option(metavar="N", help="Cores to use. All, if left out.")]
+Device = Annotated[
+    str, Option(metavar="NAME", help="Where networks train: cpu, cuda, mps or auto.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Report = Annotated[str | None, Option(metavar="FILE.html", help="Write an HTML report.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace outputs that exist, whose names you did not type.")
+]
 
 
-class Group(click.Group):
-    command_class = Command
+def _reading_option(*names: str, metavar: str, help: str) -> Any:
+    return Option(*names, metavar=metavar, help=help, rich_help_panel="Reading")
 
 
-def option(*names: str, **described: Any) -> Callable[[Decorated], Decorated]:
-    return click.option(*names, cls=Option, **described)
+Encoding = Annotated[
+    str, _reading_option(metavar="NAME", help="Encoding of the input, such as cp1252.")
+]
+Fields = Annotated[
+    str | None, _reading_option(metavar="ROLE=N,...", help="A table's fields, as in form=2,xpos=4.")
+]
 
 
-def path(*names: str, metavar: str = "FILE", **described: Any) -> Callable[[Decorated], Decorated]:
-    return option(*names, type=FILE, metavar=metavar, **described)
+def with_reading_options(command: Function) -> Function:
+    """Adds the fields of ReadOptions, which the command takes as `**keywords`."""
+    from postagger.corpus.formats import CORPUS_FORMATS
+
+    formats = f"One of {', '.join(CORPUS_FORMATS)}. Detected, if left out."
+    corpus_format = _reading_option("--corpus-format", metavar="NAME", help=formats)
+    tag_map = _reading_option(metavar="FILE", help="A fine and a coarse tag on each line.")
+    added = {
+        "format": (Annotated[str | None, corpus_format], None),
+        "encoding": (Encoding, "utf-8"),
+        "fields": (Fields, None),
+        "tag_map": (Annotated[str | None, tag_map], None),
+    }
+    return _with_options(command, added)
 
 
-def comma_list(*names: str, **described: Any) -> Callable[[Decorated], Decorated]:
-    def split(context: click.Context, option: click.Parameter, text: str | None) -> Any:
-        if text is None:
-            return None
-        return [item.strip().lower() for item in text.split(",") if item.strip()]
+def with_settings(command: Function) -> Function:
+    """Adds the fields of Settings, which the command takes as `**keywords`. Each may be None."""
+    from postagger.kinds import KINDS
+    from postagger.settings import Settings
 
-    return option(*names, callback=split, metavar="A,B", **described)
-
-
-corpus = click.argument("corpus", type=FILE)
-corpora = click.argument("corpus", type=FILE, nargs=-1, required=True)
-dev = path("--dev", metavar="CORPUS", help="The dev set.")
-column = option("--column", "-c", help="The tag column: upos, else xpos, by default.")
-config = path("--config", help="A TOML file of settings.")
-threads = option("--threads", type=POSITIVE, help="Cores to use. All, if left out.")
-device = option("--device", default="cpu", help="Where networks train: cpu, cuda, mps or auto.")
-as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
-report = path("--report", metavar="FILE.html", help="Write an HTML report.")
-encoding = option(
-    "--encoding", default="utf-8", section="Reading", help="Encoding of the input, such as cp1252."
-)
-fields = option("--fields", section="Reading", help="Fields of a table, such as form=2,xpos=4.")
-
-
-def reading(command: Decorated) -> Decorated:
-    """The fields of ReadOptions."""
-    corpus_format = option(
-        *("--corpus-format", "format"),
-        section="Reading",
-        help="conllu, conllx, conll2000, conll2003, tsv, csv, slash or trees, if not detected.",
-    )
-    tag_map = path("--tag-map", section="Reading", help="A fine and a coarse tag on each line.")
-    return corpus_format(encoding(fields(tag_map(command))))
-
-
-def settings(command: Decorated) -> Decorated:
-    """The fields of Settings. One that is left out is None."""
-    from postagger.settings import KIND_DEFAULTS, Settings
-
-    defaults = Settings()
-    for name, annotation in reversed(Settings.__annotations__.items()):
-        kind, *_, section, meaning = get_args(annotation)
-        if get_origin(kind) is Literal:
-            kind, meaning = str, f"{meaning} One of {', '.join(get_args(kind))}."
+    defaults, added = Settings(), {}
+    for name, annotation in Settings.__annotations__.items():
+        value_type, *_, section, meaning = get_args(annotation)
+        if get_origin(value_type) is Literal:
+            value_type, meaning = str, f"{meaning} One of {', '.join(get_args(value_type))}."
         default = str(getattr(defaults, name))
-        if any(name in own for own in KIND_DEFAULTS.values()):
+        if any(name in kind.defaults for kind in KINDS.values()):
             default += ", or the kind's own"
-        dashed = name.replace("_", "-")
-        command = option(
-            f"--{dashed}/--no-{dashed}" if kind is bool else f"--{dashed}",
-            type=kind,
-            default=None,
-            section=f"Settings: {section.lower()}",
-            help=f"{meaning}  [default: {default}]" if default else meaning,
-        )(command)
+        option = Option(
+            metavar={int: "N", float: "X", str: "TEXT"}.get(value_type),
+            help=f"{meaning} Default: {default}." if default else meaning,
+            rich_help_panel=f"Settings: {section.lower()}",
+        )
+        added[name] = Annotated[value_type | None, option], None
+    return _with_options(command, added)
+
+
+def _with_options(command: Function, added: Mapping[str, tuple[Any, Any]]) -> Function:
+    """Typer reads a command's options from its signature, so they go there, with their defaults."""
+    signature = inspect.signature(command)
+    own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
+    more = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint)
+        for name, (hint, default) in added.items()
+    ]
+    command.__signature__ = signature.replace(parameters=own + more)  # type: ignore[attr-defined]
     return command
+
+
+def take_text_as_it_is(parameters: Iterable[Any]) -> None:
+    """Spare a command the import of pydantic, which would add half to a cold start.
+
+    Typer checks every value with it. Text, flags and plain digits need no check, so this is for
+    commands that have nothing else, and leave a number's range to the library.
+    """
+
+    def convert(check: Callable[..., Any], is_number: bool, context: Any, value: Any) -> Any:
+        if is_number and isinstance(value, str):
+            return int(value) if value.isdecimal() and len(value) < 10 else check(context, value)
+        return value
+
+    for each in parameters:
+        each.process_value = partial(convert, each.process_value, each.metavar == "N")
 
 
 def typed_command() -> str:

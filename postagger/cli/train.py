@@ -1,40 +1,77 @@
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
-import click
+from typer import Context, Option, Typer
 
 import postagger
 from postagger.cli import options
-from postagger.cli.options import option, path
-from postagger.settings import KINDS
+from postagger.columns import COLUMNS, usual_columns
+from postagger.io.outputs import OutputPolicy
+from postagger.kinds import DEFAULT_KIND, KINDS
+
+app = Typer(add_completion=False)
+
+_DEFAULT_OUTPUT = "model.tagger"
 
 
-@click.command(cls=options.Command, epilog=options.CORPUS_HELP)
-@options.corpora
-@path("--output", "-o", default="model.tagger", show_default=True, help="The model file.")
-@options.dev
-@option("--kind", help=f"One of {', '.join(KINDS)}.  [default: bilstm]")
-@options.comma_list("--columns", help="Some of upos,xpos,feats,chunk.  [default: all but feats]")
-@options.config
-@path("--from", "from_model", metavar="MODEL", help="Fine-tune this model.")
-@option("--resume", is_flag=True, help="Go on from the last epoch.")
-@path("--teacher", metavar="MODEL", help="Learn from this model's probabilities too.")
-@path("--unlabelled", multiple=True, help="Text for the teacher: a file or folder. May repeat.")
-@option(
-    *("--input-format", "-i", "layout"),
-    default="text",
-    help="Its layout: text, paragraphs, lines or tokens.",
-)
-@options.threads
-@options.device
-@options.reading
-@options.settings
-def train(**given: Any) -> None:
+@app.command()
+@options.with_settings
+@options.with_reading_options
+def train(
+    context: Context,
+    corpus: options.Corpora,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="FILE", help=f"The model. Default: {_DEFAULT_OUTPUT}."),
+    ] = None,
+    overwrite: options.Overwrite = False,
+    dev: options.Dev = None,
+    kind: Annotated[
+        str | None,
+        Option(metavar="NAME", help=f"One of {', '.join(KINDS)}. Default: {DEFAULT_KIND}."),
+    ] = None,
+    columns: Annotated[
+        str | None,
+        Option(
+            metavar="A,B",
+            help=f"Some of {','.join(COLUMNS)}. Default: {','.join(usual_columns(COLUMNS))}, "
+            "as far as the corpus has them.",
+        ),
+    ] = None,
+    config: options.Config = None,
+    from_model: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="Fine-tune this model.")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the last epoch.")] = False,
+    teacher: Annotated[
+        str | None, Option(metavar="MODEL", help="Learn from this model's probabilities too.")
+    ] = None,
+    unlabelled: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Text for the teacher: a file or folder. May repeat."),
+    ] = None,
+    layout: Annotated[
+        str,
+        Option(
+            "--input-format",
+            "-i",
+            metavar="NAME",
+            help="Its layout: text, paragraphs, lines or tokens.",
+        ),
+    ] = "text",
+    threads: options.Threads = None,
+    device: options.Device = "cpu",
+    **more: Any,
+) -> None:
     """Train a tagger.
 
-    \b
     Examples:
       postagger train ud:Wolof-WTB -o wolof.tagger
       postagger train data/sample.conllu --kind svm --holdout 0
       postagger train mine.conllu --from en -o mine.tagger
     """
-    postagger.train(**given)
+    if output is None:
+        policy = OutputPolicy([], overwrite=overwrite)
+        policy.check_chosen([Path(_DEFAULT_OUTPUT)], ", or name another file with -o")
+        context.params["output"] = _DEFAULT_OUTPUT
+    postagger.train(**context.params)

@@ -2,19 +2,30 @@
 
 import hashlib
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from postagger.corpus.formats import ReadOptions
-from postagger.corpus.reading import Corpus, read_part, read_parts
-from postagger.corpus.sources import UNSPLIT
+from postagger.corpus.overlap import is_copy
+from postagger.corpus.part_names import UNSPLIT
+from postagger.corpus.reading import (
+    Corpus,
+    by_part,
+    given_sentences,
+    is_named,
+    named_files,
+    read_files,
+    read_part,
+)
+from postagger.corpus.sources import CorpusFile, listed
 from postagger.errors import PostaggerError
 from postagger.io.notices import log
 from postagger.sentence import Sentence
 
 # Sentences are held out in runs, so that paragraphs stay together for the segmenter to learn.
 _LONGEST_RUN = 10
+_TRAINING = ("train", UNSPLIT)
 
 
 @dataclass
@@ -22,14 +33,6 @@ class Split:
     train: list[Sentence]
     dev: list[Sentence] = field(default_factory=list)
     test: list[Sentence] = field(default_factory=list)
-
-
-def as_corpora(corpora: Corpus | Sequence[Corpus]) -> list[Corpus]:
-    if isinstance(corpora, str) or not isinstance(corpora, Sequence):
-        return [corpora]
-    if corpora and isinstance(corpora[0], Sentence):
-        return [corpora]  # type: ignore[list-item]
-    return list(corpora)  # type: ignore[arg-type]
 
 
 def read_split(
@@ -40,26 +43,48 @@ def read_split(
     *,
     with_test: bool = False,
 ) -> Split:
-    """Pool the parts that the corpora have. Test files are opened only `with_test`."""
-    wanted = ["train", UNSPLIT, *["dev"] * (dev is None), *["test"] * (with_test and test is None)]
-    split = Split([])
-    for corpus in corpora:
-        parts = read_parts(corpus, options, wanted)
-        if "train" not in parts and UNSPLIT not in parts:
-            raise PostaggerError(f"{corpus} has no train file. Name the file to train on.")
-        split.train += parts.get("train", []) + parts.get(UNSPLIT, [])
-        split.dev += parts.get("dev", [])
-        split.test += parts.get("test", [])
-    if dev is not None:
-        split.dev = read_part(dev, "dev", options)
-    if test is not None:
-        split.test = read_part(test, "test", options)
-    if len(split.train) < 2:
+    """Pool the parts that the corpora have. `dev` and `test` take the place of their own."""
+    named = {"dev": dev, "test": test}
+    held = {
+        part: read_part(each, part, options) for part, each in named.items() if each is not None
+    }
+    wanted = {*_TRAINING, "dev", *["test"] * with_test} - held.keys()
+    files = named_files(corpora, options)
+    contents = read_files(files, options, wanted)
+    _say_what_is_not_trained_on(files, wanted)
+
+    training = {file: own for file, own in contents.items() if file.part in _TRAINING}
+    # A glob may take in the very file that is named as the dev or test set.
+    for part in (part for part in held if is_named(named[part])):
+        others = {file: own for file, own in training.items() if not is_copy(own, held[part])}
+        if others and len(others) < len(training):
+            log.info("%s is the %s set, so it is not trained on.", named[part], part)
+            training = others
+    parts = by_part(contents) | held
+    train = [*chain.from_iterable(training.values()), *given_sentences(corpora, options)]
+    if not train:
+        raise PostaggerError(
+            f"There is no train file in {listed(list(map(str, corpora)))}. "
+            "Name the file to train on, alone."
+        )
+    if len(train) < 2:
         raise PostaggerError(
             "The corpus has only one sentence, which is too little to train on. "
             "If it has more, put a blank line after each."
         )
-    return split
+    return Split(train, parts.get("dev", []), parts.get("test", []))
+
+
+def _say_what_is_not_trained_on(files: Sequence[CorpusFile], wanted: Collection[str]) -> None:
+    """A folder with a train file needs no word. Otherwise the user may have expected to."""
+    with_train_file = {file.corpus for file in files if file.part == "train"}
+    for part in ("dev", "test"):
+        groups = {
+            f.group: None for f in files if f.part == part and f.corpus not in with_train_file
+        }
+        if groups:
+            use = f"is the {part} set" if part in wanted else f"is a {part} set, and is left out"
+            log.info("By its name, %s %s.", listed(groups), use)
 
 
 def shuffled_runs(count: int, seed: int) -> list[int]:

@@ -1,42 +1,76 @@
-"""From what the user names (a file, folder, zip, `ud:` or `nltk:`) to the files of each part."""
+"""From what the user names (files, folders, zips, `ud:` or `nltk:`) to the files of each part."""
 
 import os
 import re
 import zipfile
 from collections import Counter
-from contextlib import closing
+from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from postagger.corpus.formats import ReadOptions, detect_format, sample_lines
-from postagger.corpus.named import fetch_treebank, find_nltk_corpus
+from postagger.corpus.formats import ReadOptions, detect_format
+from postagger.corpus.named import locate
+from postagger.corpus.part_names import UNSPLIT, Mark, mark_parts
 from postagger.errors import PostaggerError
-from postagger.io.inputs import PathLike, Source, files_under, read_lines
+from postagger.io.inputs import PathLike, Source, files_under
 from postagger.io.notices import log
 
-# The part of files whose names do not say train, dev or test.
-UNSPLIT = "all"
-_PART_NAMES = {
-    "train": "train|training",
-    "dev": "dev|devel|development|val|valid|validation|testa",
-    "test": "test|testing|testb",
-}
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|copying|contents|contributing|changelog|changes|citation|notice)\b"
     r"|.*\.(md|xml|html?|json|log|pdf|docx?|xlsx?|tagger|checkpoint|py|sh|ya?ml|toml|png|map)$",
     re.IGNORECASE,
 )
 _CORPUS_SUFFIXES = (".conllu", ".conllup", ".conll", ".conllx", ".mrg", ".pos", ".tsv", ".csv")
+_UNREADABLE = "unreadable"
 
 
-def find_parts(corpus: PathLike, options: ReadOptions) -> dict[str, list[Source]]:
-    name = os.fspath(corpus)
-    if name.startswith("ud:"):
-        path = fetch_treebank(name.removeprefix("ud:"))
-    elif name.startswith("nltk:"):
-        path = find_nltk_corpus(name.removeprefix("nltk:"))
-    else:
-        path = Path(name)
+class CorpusFile(NamedTuple):
+    source: Source
+    # The name that the user gave: this file, or what holds it.
+    corpus: str
+    part: str
+    # The set that it belongs to: a folder such as `train/`, or else the file alone.
+    group: str
 
+
+def find_files(corpora: Sequence[PathLike], options: ReadOptions) -> list[CorpusFile]:
+    """Several names, as from a shell's glob, are sorted into parts as a folder's files are."""
+    names = list(dict.fromkeys(os.fspath(corpus) for corpus in corpora))
+    parts = _parts_of_names(names)
+    return [
+        file._replace(part=parts[name], group=name)
+        if name in parts and file.part == UNSPLIT
+        else file
+        for name in names
+        for file in _files_of(name, options)
+    ]
+
+
+def files_read(corpora: Iterable[object]) -> list[PathLike]:
+    """The files that an output must not replace. A corpus's folder may hold an earlier report."""
+    files: list[PathLike] = []
+    for corpus in corpora:
+        if isinstance(corpus, str | os.PathLike):
+            path = locate(corpus, fetch=False)
+            held = files_under(path) if path.is_dir() else []
+            files += [path, *(file for file in held if not _PAPERWORK.match(file.name))]
+    return files
+
+
+def _parts_of_names(names: Sequence[str]) -> dict[str, str]:
+    """A lone name, or several of one part, is the user's own choice whatever it is called."""
+    paths = {name: Path(name).absolute().parts for name in names if os.path.exists(name)}
+    levels = zip(*(path[:-1] for path in paths.values()), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    relative = {name: "/".join(path[shared:]) for name, path in paths.items()}
+    marks = mark_parts(relative.values())
+    parts = {name: marks[path].part for name, path in relative.items() if path in marks}
+    return parts if len({parts.get(name) for name in names}) > 1 else {}
+
+
+def _files_of(name: str, options: ReadOptions) -> list[CorpusFile]:
+    path = locate(name)
     if path.is_dir():
         files = {file.relative_to(path).as_posix(): Source(file) for file in files_under(path)}
     elif path.suffix.lower() == ".zip" and path.exists():
@@ -49,22 +83,11 @@ def find_parts(corpus: PathLike, options: ReadOptions) -> dict[str, list[Source]
         root = f"{roots.pop()}/" if len(roots) == 1 else ""
         files = {member.removeprefix(root): Source(path, member) for member in members}
     else:
-        return {UNSPLIT: [Source.of(name)]}
+        return [CorpusFile(Source.of(name), name, UNSPLIT, name)]
     return _sort_into_parts(name, dict(sorted(files.items())), options)
 
 
-def local_files(corpus: object) -> list[PathLike]:
-    """The files that an output must not replace. A corpus's folder may hold an earlier report."""
-    if not isinstance(corpus, str | os.PathLike):
-        return []
-    if not os.path.isdir(corpus):
-        return [corpus]
-    return [file for file in files_under(Path(corpus)) if not _PAPERWORK.match(file.name)]
-
-
-def _sort_into_parts(
-    name: str, files: dict[str, Source], options: ReadOptions
-) -> dict[str, list[Source]]:
+def _sort_into_parts(name: str, files: dict[str, Source], options: ReadOptions) -> list[CorpusFile]:
     files = {key: file for key, file in files.items() if not re.search(r"(^|/)(\.|__MACOSX)", key)}
     candidates = {
         key: file
@@ -74,49 +97,46 @@ def _sort_into_parts(
     # The Penn Treebank holds the same text raw, tagged, parsed and combined.
     combined = {key: file for key, file in candidates.items() if key.startswith("combined/")}
     chosen = _corpus_files(combined or candidates, options)
-    if any(_part(key) == "train" for key in chosen):
+    marks = mark_parts(chosen)
+    if any(mark.part == "train" for mark in marks.values()):
         # Beside a named training file, an unnamed one may well hold the test sentences too.
-        chosen = [key for key in chosen if _part(key) != UNSPLIT]
+        chosen = list(marks)
     if not chosen:
         raise PostaggerError(f"{name} holds no corpus files.")
     if passed := sorted(files.keys() - set(chosen)):
-        more = f" and {len(passed) - 5} more" if len(passed) > 5 else ""
-        log.info("%s: passed over %s%s.", name, ", ".join(passed[:5]), more)
-    parts: dict[str, list[Source]] = {part: [] for part in (UNSPLIT, *_PART_NAMES)}
-    for key in chosen:
-        parts[_part(key)].append(files[key])
-    return {part: sources for part, sources in parts.items() if sources}
+        log.info("%s: passed over %s.", name, listed(passed))
+    found = {key: marks.get(key) or Mark(UNSPLIT, key, (), ()) for key in chosen}
+    return [
+        CorpusFile(files[key], name, mark.part, os.path.join(name, mark.group))
+        for key, mark in found.items()
+    ]
+
+
+def listed(names: Collection[str]) -> str:
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return ", ".join(list(names)[:5]) + more
 
 
 def _corpus_files(files: dict[str, Source], options: ReadOptions) -> list[str]:
     """Files in the folder's main format, and any that their names mark as corpus files."""
-    formats = {key: format_of(file, options) for key, file in files.items()}
-    counts = Counter(filter(None, formats.values()))
+    formats = {key: _format_name(file, options) for key, file in files.items()}
+    counts = Counter(name for name in formats.values() if name not in (None, _UNREADABLE))
     if not counts:
         return list(files)  # reading them tells the user what is wrong
-    main = counts.most_common(1)[0][0]
+    main, marks = counts.most_common(1)[0][0], mark_parts(files)
     suffixes = {files[key].suffix for key in files if formats[key] == main}
 
     def belongs(key: str, suffix: str) -> bool:
         """The signs: it is not plain text, it has the usual suffix, and it names a part."""
-        signs = (formats[key] is not None) + (suffix in suffixes) + (_part(key) != UNSPLIT)
+        signs = (formats[key] is not None) + (suffix in suffixes) + (key in marks)
         return formats[key] == main or suffix in _CORPUS_SUFFIXES or signs >= 2
 
     return [key for key, file in files.items() if belongs(key, file.suffix)]
 
 
-def format_of(file: Source, options: ReadOptions) -> str | None:
-    """None for plain text, and an empty string for a file that cannot be decoded."""
+def _format_name(file: Source, options: ReadOptions) -> str | None:
     try:
-        with closing(read_lines(file, options.encoding)) as lines:
-            return detect_format(sample_lines(lines), file.suffix)
+        format = detect_format(file, options.encoding)
     except PostaggerError:
-        return ""
-
-
-def _part(key: str) -> str:
-    for word in reversed(re.findall("[a-z]+", key.lower())):
-        for part, names in _PART_NAMES.items():
-            if re.fullmatch(names, word):
-                return part
-    return UNSPLIT
+        return _UNREADABLE
+    return format.name if format else None

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from postagger.forms import plain_form
-from postagger.sentence import Sentence, count_words, filled_columns, is_label
+from postagger.sentence import Sentence, count_words, filled_columns, flat_labels
 
 
 def ambiguous_forms(sentences: Sequence[Sentence], column: str) -> set[str]:
     """The forms, plainly spelled, that have more than one tag."""
     tags = defaultdict(set)
-    pairs = (zip(each.forms, each.columns.get(column, ()), strict=False) for each in sentences)
-    for form, tag in set[tuple[str, str]]().union(*pairs):
-        if is_label(column, tag):
+    pairs = (zip(each.forms, each.labels(column), strict=True) for each in sentences)
+    for form, tag in set[tuple[str, str | None]]().union(*pairs):
+        if tag is not None:
             tags[plain_form(form)].add(tag)
     return {form for form, own in tags.items() if len(own) > 1}
 
 
 def count_tags(sentences: Sequence[Sentence], column: str) -> dict[str, int]:
     """Commonest first."""
-    counts = Counter(tag for each in sentences for tag in each.columns.get(column, ()))
-    return {tag: count for tag, count in counts.most_common() if is_label(column, tag)}
+    counts = Counter(flat_labels(sentences, column))
+    return {tag: count for tag, count in counts.most_common() if tag is not None}
 
 
 def describe_corpus(parts: dict[str, list[Sentence]]) -> dict[str, Any]:

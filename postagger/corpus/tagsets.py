@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Mapping, Sequence
 
+from postagger.columns import BLANK, COLUMNS
 from postagger.errors import PostaggerError, error_at, quoted
 from postagger.io.inputs import PathLike, Source, read_lines
 from postagger.io.notices import log
-from postagger.sentence import BLANK, Sentence
+from postagger.sentence import Sentence, filled_columns, flat_labels
 
 # Universal Dependencies' seventeen, and the three more of Petrov, Das and McDonald's twelve.
 UNIVERSAL = {
@@ -20,16 +20,11 @@ PENN = {
     *("NNPS", "PDT", "POS", "PRP", "PRP$", "RB", "RBR", "RBS", "RP", "SYM", "TO", "UH", "VB"),
     *("VBD", "VBG", "VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB"),
 }
-_CHUNK = re.compile(r"O|[BIES]-.+")
 _SAMPLE_SENTENCES = 200
 
 
 def are_universal(tags: Sequence[str]) -> bool:
     return bool(tags) and sum(tag in UNIVERSAL for tag in tags) >= 0.9 * len(tags)
-
-
-def are_chunk_tags(tags: Sequence[str]) -> bool:
-    return bool(tags) and all(map(_CHUNK.fullmatch, tags))
 
 
 def first_alternative(tag: str) -> str:
@@ -40,24 +35,33 @@ def first_alternative(tag: str) -> str:
 
 
 def _labels(sentences: Iterable[Sentence], column: str) -> list[str]:
-    return [tag for each in sentences for tag in each.columns.get(column, ()) if tag != BLANK]
+    return list(filter(None, flat_labels(sentences, column)))
 
 
-def name_columns(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+def name_columns(sentences: Sequence[Sentence]) -> None:
     """Call a corpus's only tag column `upos` if its tags are Universal ones, else `xpos`."""
-    sample = list(islice(sentences, _SAMPLE_SENTENCES))
+    sample = sentences[:_SAMPLE_SENTENCES]
     upos, xpos = _labels(sample, "upos"), _labels(sample, "xpos")
-    move = None
     if xpos and not upos and are_universal(xpos):
-        move = "xpos", "upos"
+        old, new = "xpos", "upos"
     elif upos and xpos in ([], upos) and not are_universal(upos):
-        move = "upos", "xpos"
-    for sentence in chain(sample, sentences):
-        if move and move[0] in sentence.columns:
-            tags = sentence.columns.pop(move[0])
-            sentence.columns.pop(move[1], None)
-            sentence.columns = {move[1]: tags, **sentence.columns}
-        yield sentence
+        old, new = "upos", "xpos"
+    else:
+        return
+    for sentence in sentences:
+        if old in sentence.columns:
+            tags = sentence.columns.pop(old)
+            sentence.columns.pop(new, None)
+            sentence.columns = {new: tags, **sentence.columns}
+
+
+def drop_unlabelled_columns(sentences: Sequence[Sentence]) -> None:
+    """Where a blank can be a label, a file of nothing but blanks was just never labelled."""
+    filled = filled_columns(sentences)
+    for name, column in COLUMNS.items():
+        if column.blank_is_label and name not in filled:
+            for sentence in sentences:
+                sentence.columns.pop(name, None)
 
 
 def read_tag_map(path: PathLike) -> dict[str, str]:
@@ -76,21 +80,19 @@ def read_tag_map(path: PathLike) -> dict[str, str]:
     return mapping
 
 
-def map_tags(sentences: Iterator[Sentence], path: PathLike) -> Iterator[Sentence]:
+def map_tags(sentences: Sequence[Sentence], exact: Mapping[str, str], name: str) -> None:
     """Map the column whose tags the file lists. Brown's maps differ from its tags in case."""
-    exact = read_tag_map(path)
-    mapping = {fine.lower(): coarse for fine, coarse in exact.items()} | exact
-    sample = list(islice(sentences, _SAMPLE_SENTENCES))
+    mapping = {fine.lower(): coarse for fine, coarse in exact.items()} | dict(exact)
+    sample = sentences[:_SAMPLE_SENTENCES]
     covered = {c: sum(tag in mapping for tag in _labels(sample, c)) for c in ("xpos", "upos")}
     column = max(covered, key=covered.__getitem__)
     if sample and not covered[column]:
-        raise PostaggerError(f"{path} maps none of the corpus's tags. Put the fine tag first.")
+        raise PostaggerError(f"{name} maps none of the corpus's tags. Put the fine tag first.")
     unmapped: Counter[str] = Counter()
-    for sentence in chain(sample, sentences):
+    for sentence in sentences:
         if tags := sentence.columns.get(column):
             unmapped.update(tag for tag in tags if tag not in mapping and tag != BLANK)
             sentence.columns[column] = [mapping.get(tag, tag) for tag in tags]
-        yield sentence
     if unmapped:
         listed = " ".join(tag for tag, _ in unmapped.most_common(15))
-        log.warning("%s leaves %d tags as they are: %s", path, len(unmapped), listed)
+        log.warning("%s leaves %d tags as they are: %s", name, len(unmapped), listed)

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from postagger.corpus.formats import ReadOptions
-from postagger.corpus.sources import local_files
+from postagger.corpus.sources import files_read
 from postagger.embeddings.reading import Vectors
 from postagger.embeddings.texts import read_sentences
 from postagger.errors import PostaggerError, UsageError
 from postagger.io.inputs import PathLike, plain_suffix
 from postagger.io.notices import log, progress
-from postagger.io.outputs import check_output, open_output
+from postagger.io.outputs import OutputPolicy, open_output
+from postagger.model.catalogue import model_files
 
 METHODS = ("word2vec", "fasttext")
 Passes = Callable[[], Iterable[list[str]]]
@@ -88,12 +89,14 @@ def train_vectors(
     """Save in word2vec's text format or, for a `.bin` file, in the method's binary one."""
     from gensim.models.fasttext import save_facebook_model
 
-    check_output(output, [file for each in inputs for file in local_files(each)])
+    policy = OutputPolicy([*files_read(inputs), *model_files([model])])
+    policy.check_typed(output, "word vectors", (".vec", ".txt", ".bin"))
+    sentences = read_sentences(inputs, layout, model, options)
     with tempfile.TemporaryDirectory() as folder:
         # Split once, onto disk: there are several passes, and the text may be a pipe, or huge.
         tokens, saved = Path(folder, "tokens"), Path(folder, "vectors")
-        with tokens.open("w", encoding="utf-8") as stream:
-            for forms in read_sentences(inputs, layout, model, options):
+        with tokens.open("w", encoding="utf-8", newline="\n") as stream:
+            for forms in sentences:
                 # The formats part a key from its numbers with a space, so words get a no-break one.
                 stream.write("\t".join(forms).replace(" ", "\u00a0") + "\n")
 

@@ -3,27 +3,33 @@
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
+from postagger.columns import BLANK, one_column
 from postagger.corpus.reading import read_corpus
+from postagger.corpus.sources import files_read
 from postagger.embeddings.exploring import find_words
-from postagger.errors import PostaggerError, UsageError
+from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.forms import fold_case, plain_form, printable
 from postagger.io.inputs import PathLike, plain_suffix
-from postagger.io.outputs import check_output, replace_file
-from postagger.model.file import looks_like_model, model_path
-from postagger.sentence import BLANK, Sentence, filled_columns
+from postagger.io.outputs import OutputPolicy, replace_file
+from postagger.model.catalogue import DEFAULT_MODEL, model_files, model_path
+from postagger.model.file import looks_like_model
+from postagger.sentence import Sentence, filled_columns
 from postagger.tagging.tagger import load
+
+_USUAL_COUNT = 150
 
 
 def plot_words(
     vectors: PathLike,
     words: Sequence[str],
-    count: int,
+    count: int | None,
     output: PathLike,
     method: str,
     corpus: PathLike | None,
@@ -32,18 +38,25 @@ def plot_words(
     encoding: str,
 ) -> None:
     """Colours come from `corpus`, or else from a model's tag for each word on its own."""
-    if plain_suffix(output) not in (".png", ".svg"):
+    if Path(output).suffix.lower() not in (".png", ".svg"):
         raise UsageError("The picture's name must end in .png or .svg.")
     if method not in ("pca", "tsne"):
         raise UsageError(f"Unknown method {method!r}. Choose pca or tsne.")
-    check_output(output, [vectors, corpus, model])
-    words, matrix = _choose_words(vectors, words, count)
+    if words and count is not None:
+        raise does_not_apply("--count", "the words are named")
+    if corpus is not None and model is not None:
+        raise does_not_apply("-m", "the colours come from --corpus")
+    if corpus is None and encoding != "utf-8":
+        raise does_not_apply("--encoding", "it is for --corpus")
+    reads = [*model_files([vectors, model]), *files_read([corpus])]
+    OutputPolicy(reads).check_typed(output, "a picture", (".png", ".svg"))
+    words, matrix = _choose_words(vectors, words, count or _USUAL_COUNT)
     if corpus is not None:
         usual = _usual_tags(read_corpus(corpus, encoding=encoding), column)
         tags = [usual.get(fold_case(plain_form(word)), "not in corpus") for word in words]
     else:
-        model = model or (vectors if looks_like_model(model_path(vectors)) else "en")
-        tagger = load(model, [column] if column else None)
+        model = model or (vectors if looks_like_model(model_path(vectors)) else DEFAULT_MODEL)
+        tagger = load(model, one_column(column))
         tags = [sentence.tags()[0] for sentence in tagger.tag_words([word] for word in words)]
     title = f"{len(words)} words by {'PCA' if method == 'pca' else 't-SNE'}"
     _draw(words, _project(matrix, method), tags, title, output)
@@ -64,7 +77,7 @@ def _choose_words(path: PathLike, words: Sequence[str], count: int) -> tuple[lis
 
 
 def _usual_tags(sentences: Sequence[Sentence], column: str | None) -> dict[str, str]:
-    column = column or next(iter(filled_columns(sentences)), "upos")
+    column = next(iter(one_column(column) or filled_columns(sentences)), "upos")
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for form, tag in zip(sentence.forms, sentence.tags(column), strict=True):

@@ -16,7 +16,9 @@ from postagger.errors import PostaggerError, error_at, quoted
 from postagger.forms import fold_case, plain_form
 from postagger.io.inputs import PathLike, Source, read_lines
 from postagger.io.notices import log
-from postagger.model.file import ModelFile, looks_like_model, model_path, open_model
+from postagger.model.catalogue import model_path
+from postagger.model.file import looks_like_model, open_model
+from postagger.model.vectors import word_embeddings
 
 LARGEST_WIDTH = 10_000
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
@@ -39,19 +41,21 @@ class Vectors(NamedTuple):
 _Rows = Iterator[tuple[str, int, Callable[[], np.ndarray]]]
 
 
-def model_vectors(model: ModelFile) -> Vectors:
-    if model.manifest.scorer != "neural":
-        raise PostaggerError(
-            f"{model.name} is a {model.manifest.kind} model: it has no word vectors."
-        )
-    matrix = model.array("word_vectors") * model.array("word_scales")[:, None]
-    return Vectors(model.words("words"), matrix[1:])
+def _model_vectors(path: PathLike, limit: int | None, wanted: Collection[str]) -> Vectors:
+    """A model knows its rare words only by their hashes, so those are left out."""
+    words, matrix = word_embeddings(open_model(path))
+    named = [row for row, word in enumerate(words) if word]
+    rows = named[:limit]
+    rows += [row for row in named[len(rows) :] if fold_case(words[row]) in wanted]
+    if not rows:
+        raise PostaggerError(f"{path} was trained on too little text to list any word.")
+    return Vectors([words[row] for row in rows], matrix[rows])
 
 
 def read_vectors(path: PathLike, limit: int | None = None, wanted: Collection[str] = ()) -> Vectors:
     """The first `limit` rows, and later ones whose keys in lower case are `wanted`."""
     if looks_like_model(model_path(path)):
-        return model_vectors(open_model(path))
+        return _model_vectors(path, limit, wanted)
     source = Source.of(path)
     kept: dict[str, None] = {}
     values = bytearray()

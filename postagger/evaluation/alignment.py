@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from postagger.evaluation.scores import f_score, flat_tags
-from postagger.sentence import Sentence, is_label
+from postagger.evaluation.scores import f_score, flat_tags, gold_labels, is_labelled
+from postagger.sentence import Sentence
 
 
 class _Word(NamedTuple):
@@ -45,8 +45,8 @@ def score_pipeline(
         ),
     }
     for column, gold_column in columns.items():
-        expected, found = flat_tags(gold, gold_column), flat_tags(system, column)
-        labelled = np.array([is_label(column, tag) for tag in expected])
+        expected, found = gold_labels(gold, gold_column), flat_tags(system, column)
+        labelled = is_labelled(expected)
         scored = aligned[labelled[aligned[:, 0]]]
         right = int((expected[scored[:, 0]] == found[scored[:, 1]]).sum())
         scores[column] = f_score(

@@ -10,18 +10,19 @@ import numpy as np
 
 from postagger.corpus.formats import ReadOptions
 from postagger.corpus.parts import digest
-from postagger.corpus.reading import Corpus, read_part
+from postagger.corpus.reading import Corpus, is_named, read_part, refuse_unused_options
 from postagger.corpus.spacing import rebuild_text
 from postagger.corpus.statistics import count_tags
 from postagger.errors import PostaggerError, UsageError, error_at, quoted
 from postagger.evaluation.alignment import score_pipeline
-from postagger.evaluation.scores import Outcome, flat_tags, match_columns
-from postagger.forms import plain_form, plain_forms
+from postagger.evaluation.scores import Outcome, flat_tags, gold_labels, match_columns
+from postagger.forms import plain_form
 from postagger.io.inputs import PathLike
 from postagger.io.notices import log
+from postagger.model.catalogue import DEFAULT_MODEL
 from postagger.model.file import ModelFile
 from postagger.sentence import Sentence, batched, count_words, filled_columns
-from postagger.tagging.scorers import probabilities
+from postagger.tagging.confidence import probabilities
 from postagger.tagging.tagger import Tagger, as_tagger
 
 
@@ -58,12 +59,14 @@ def evaluate(
     if predicted is not None and (model is not None or raw):
         raise UsageError("--predicted scores tags that exist already: it takes no -m or --raw.")
     options = ReadOptions(format, encoding, fields, tag_map)
-    tagger = None if predicted is not None else as_tagger(model or "en")
+    # Only the encoding applies to the predictions too.
+    refuse_unused_options(options, [corpus], has_text=is_named(predicted))
+    tagger = None if predicted is not None else as_tagger(model or DEFAULT_MODEL)
     gold = read_part(corpus, "test", options)
     result = Evaluation("", count_words(gold), len(gold), digest(gold), {}, tagger=tagger)
     if tagger is None:
         assert predicted is not None
-        result.name = "predictions" if isinstance(predicted, list) else str(predicted)
+        result.name = str(predicted) if is_named(predicted) else "predictions"
         result.outcomes = _given_outcomes(
             gold, read_part(predicted, "test", ReadOptions(None, encoding))
         )
@@ -90,9 +93,8 @@ def training_leak(model: ModelFile, test: Sequence[Sentence]) -> str | None:
 
     In new text, words that training never saw outnumber those it saw once (Good and Turing).
     """
-    counts = model.json("training_words")["counts"]
-    forms = plain_forms(list({form for sentence in test for form in sentence.forms}))
-    times_seen = Counter(counts.get(form, 0) for form in forms)
+    forms = list({form for sentence in test for form in sentence.forms})
+    times_seen = Counter(model.training_words().times_seen(forms).tolist())
     if times_seen[1] < 2 * times_seen[0] + 20:
         return None
     return f"{model.name} seems to have been trained on these sentences, so it scores too high."
@@ -108,11 +110,11 @@ def model_outcomes(
         for column in columns:
             best[column].append(scores[column].argmax(1))
             sure[column].append(probabilities(scores[column], tagger.temperature(column)).max(1))
-    seen, outcomes = tagger.model.json("training_words"), {}
+    seen, outcomes = tagger.model.training_words(), {}
     for column, gold_column in columns.items():
         tags = np.array(tagger.tagsets[column], object)[np.concatenate(best[column])]
         outcome = Outcome(
-            column, gold, flat_tags(gold, gold_column), tags, np.concatenate(sure[column])
+            column, gold, gold_labels(gold, gold_column), tags, np.concatenate(sure[column])
         )
         outcome.recall_training(seen)
         outcomes[column] = outcome
@@ -139,6 +141,6 @@ def _given_outcomes(gold: Sequence[Sentence], given: Sequence[Sentence]) -> dict
         )
     tagsets = {column: count_tags(given, column) for column in filled_columns(given)}
     return {
-        column: Outcome(column, gold, flat_tags(gold, gold_column), flat_tags(given, column))
+        column: Outcome(column, gold, gold_labels(gold, gold_column), flat_tags(given, column))
         for column, gold_column in match_columns(gold, tagsets, "the predictions").items()
     }

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from postagger.columns import BLANK, COLUMNS
 from postagger.corpus.statistics import count_tags
-from postagger.errors import PostaggerError
-from postagger.forms import plain_forms
+from postagger.errors import PostaggerError, naming_missing_packages
 from postagger.io.notices import log
-from postagger.sentence import BLANK, Sentence, cut, filled_columns
+from postagger.model.training_words import TrainingWords
+from postagger.sentence import Sentence, cut, filled_columns, flat_labels
 
 _CONFUSIONS_LISTED = 10
 
@@ -29,7 +30,7 @@ def match_columns(
         )
 
     def overlap(column: str, gold_column: str) -> float:
-        if (column == "feats") != (gold_column == "feats"):
+        if COLUMNS[column].bundled != COLUMNS[gold_column].bundled:
             return 0
         seen, shared = counts[gold_column], counts[gold_column].keys() & set(tagsets[column])
         return max(
@@ -59,6 +60,15 @@ def match_columns(
     return matched
 
 
+def gold_labels(sentences: Sequence[Sentence], column: str) -> np.ndarray:
+    """Every word's label, or None where it has none."""
+    return np.array(flat_labels(sentences, column), object)
+
+
+def is_labelled(labels: np.ndarray) -> np.ndarray:
+    return np.asarray(labels != np.array(None))
+
+
 def flat_tags(sentences: Sequence[Sentence], column: str) -> np.ndarray:
     return np.array(list(chain.from_iterable(s.tags_or_blanks(column) for s in sentences)), object)
 
@@ -81,7 +91,7 @@ class Outcome:
 
     column: str
     sentences: Sequence[Sentence]
-    gold: np.ndarray
+    gold: np.ndarray  # None for a word with no label
     predicted: np.ndarray
     confidence: np.ndarray | None = None
     # How often training saw each word, and whether with several tags. None if that is unknown.
@@ -95,11 +105,10 @@ class Outcome:
         arrays = [np.concatenate([getattr(part, name) for part in parts]) for name in names]
         return cls(parts[0].column, [each for part in parts for each in part.sentences], *arrays)
 
-    def recall_training(self, seen: Mapping[str, Any]) -> None:
-        forms = plain_forms([form for sentence in self.sentences for form in sentence.forms])
-        several = set(seen["ambiguous"].get(self.column, ()))
-        self.frequency = np.array([seen["counts"].get(form, 0) for form in forms])
-        self.ambiguous = np.array([form in several for form in forms])
+    def recall_training(self, seen: TrainingWords) -> None:
+        forms = [form for sentence in self.sentences for form in sentence.forms]
+        self.frequency = seen.times_seen(forms)
+        self.ambiguous = seen.had_several_tags(forms, self.column)
 
     @cached_property
     def lengths(self) -> np.ndarray:
@@ -107,11 +116,7 @@ class Outcome:
 
     @cached_property
     def labelled(self) -> np.ndarray:
-        if self.column == "feats":
-            return np.array(["feats" in each.columns for each in self.sentences]).repeat(
-                self.lengths
-            )
-        return np.asarray(self.gold != BLANK)
+        return is_labelled(self.gold)
 
     @cached_property
     def right(self) -> np.ndarray:
@@ -152,14 +157,19 @@ class Outcome:
             scores[f"{name}_words"] = None if among is None else int((among & self.labelled).sum())
         if self.confidence is not None:
             scores |= calibration(self.confidence[self.labelled], self.right[self.labelled])
-        if self.column == "chunk":
+        if COLUMNS[self.column].marks_spans:
             scores |= self._spans()
         listed = wrong[:_CONFUSIONS_LISTED]
         confusions = [{"gold": g, "predicted": p, "count": count} for (g, p), count in listed]
         return scores | {"tags": tags, "confusions": confusions}
 
     def _spans(self) -> dict[str, float]:
-        from seqeval.metrics.sequence_labeling import precision_recall_fscore_support
+        try:
+            with naming_missing_packages():
+                from seqeval.metrics.sequence_labeling import precision_recall_fscore_support
+        except PostaggerError as error:
+            log.warning("Spans are not scored. %s", error)
+            return {}
 
         gold, predicted = (
             cut(

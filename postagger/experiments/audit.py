@@ -1,21 +1,24 @@
 """`corpus audit`: the words whose tag a model that never saw them finds least likely."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from postagger.columns import one_column
 from postagger.corpus.formats import ReadOptions
-from postagger.corpus.parts import as_corpora, cross_folds
-from postagger.corpus.reading import Corpus, read_whole
+from postagger.corpus.parts import cross_folds
+from postagger.corpus.reading import Corpus, as_corpora, read_whole, refuse_unused_options
 from postagger.errors import PostaggerError
-from postagger.experiments.trials import train_all
+from postagger.experiments.trials import Trial, train_all
 from postagger.io.inputs import PathLike
-from postagger.io.notices import progress
+from postagger.io.notices import log, progress
 from postagger.io.workers import usable_cores
+from postagger.kinds import kind_named
 from postagger.sentence import Sentence, batched
-from postagger.settings import resolve_settings
-from postagger.tagging.scorers import probabilities
+from postagger.settings import Circumstances, Request
+from postagger.tagging.confidence import probabilities
 from postagger.tagging.tagger import Tagger
 from postagger.training.examples import tag_numbers
 from postagger.training.job import Job
@@ -39,7 +42,7 @@ class Suspect(NamedTuple):
 
 
 def audit(
-    corpus: Corpus | Sequence[Corpus],
+    corpus: Corpus | Iterable[Corpus],
     *,
     column: str | None = None,
     kind: str = "svm",
@@ -53,18 +56,24 @@ def audit(
     **settings: Any,
 ) -> list[Suspect]:
     """Every word on which cross-validation disagrees with the corpus, most suspect first."""
-    chosen = resolve_settings(kind, config, settings)
-    options = ReadOptions(format, encoding, fields, tag_map)
-    sentences = [each for name in as_corpora(corpus) for each in read_whole(name, options)]
-    column = next(iter(choose_tagsets(sentences, [column] if column else None)))
+    row, request = kind_named(kind), Request(config, settings)
+    chosen, circumstances = request.resolve(row), Circumstances(has_dev_set=True)
+    for remark in request.check_effect({kind: chosen}, circumstances):
+        log.info("%s", remark)
+    corpora, options = as_corpora(corpus), ReadOptions(format, encoding, fields, tag_map)
+    refuse_unused_options(options, corpora)
+    sentences = read_whole(corpora, options)
+    column = next(iter(choose_tagsets(sentences, one_column(column))))
     pairs = cross_folds(sentences, folds, chosen.seed)
-    jobs = []
+    trials = []
     for rest, held in pairs:
         train, dev = ([each.bare() for each in part] for part in (rest, held))
-        jobs.append(Job(kind, chosen, train, dev, choose_tagsets(train, [column])))
+        job = Job(row, chosen, train, dev, choose_tagsets(train, [column]), circumstances)
+        trials.append(Trial(job, segmenter={}))
     found: dict[int, list[Suspect]] = {}
-    with progress("Cross-validating", folds) as advance:
-        for fold, result in train_all([(job, {}) for job in jobs], usable_cores(threads)):
+    ended = train_all(trials, usable_cores(threads))
+    with progress("Cross-validating", folds) as advance, closing(ended):
+        for fold, result in ended:
             if result.model is None:
                 raise PostaggerError(f"Training failed: {result.error}")
             found[fold] = _suspects(Tagger(result.model), pairs[fold][1], column)

@@ -1,60 +1,56 @@
 """`compare`: train several kinds on one split, and score them on one test set."""
 
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from postagger.columns import one_column
 from postagger.corpus.formats import ReadOptions
-from postagger.corpus.parts import Split, as_corpora, cross_folds, digest, hold_out, read_split
-from postagger.corpus.reading import Corpus
-from postagger.errors import PostaggerError, UsageError
-from postagger.evaluation.evaluate import model_outcomes, training_leak
-from postagger.evaluation.scores import Outcome, match_columns
-from postagger.experiments.ranking import Comparison, Entrant, judge
-from postagger.experiments.trials import Trained, train_all
+from postagger.corpus.parts import Split, cross_folds, digest, hold_out, read_split
+from postagger.corpus.reading import Corpus, as_corpora, refuse_unused_options
+from postagger.corpus.sources import files_read
+from postagger.errors import PostaggerError, UsageError, does_not_apply
+from postagger.evaluation.evaluate import training_leak
+from postagger.evaluation.scores import match_columns
+from postagger.experiments.entrants import score_entrant
+from postagger.experiments.ranking import Comparison, judge
+from postagger.experiments.trials import Trained, Trial, train_all
 from postagger.io.inputs import PathLike
 from postagger.io.notices import log, progress
-from postagger.io.outputs import make_folder
-from postagger.io.workers import usable_cores
-from postagger.model.file import ModelFile, model_path, open_model
-from postagger.sentence import Sentence, count_words, filled_columns
-from postagger.settings import Settings, resolve_settings
-from postagger.tagging.tagger import Tagger
+from postagger.io.outputs import OutputPolicy
+from postagger.io.workers import Worker, usable_cores
+from postagger.kinds import DEFAULT_KIND, KINDS, kind_named
+from postagger.model.catalogue import model_files
+from postagger.model.file import SUFFIXES
+from postagger.sentence import count_words, filled_columns
+from postagger.settings import Circumstances, Request, Settings, flag_of
+from postagger.tagging.tagger import Tagger, as_model
 from postagger.training.fitting import segmenter_members
 from postagger.training.job import Job
-from postagger.training.train import check_model_output, choose_tagsets
+from postagger.training.train import choose_tagsets, refuse_other_than_a_model
 
-DEFAULT_KINDS = (
-    "most-frequent",
-    "nb",
-    "logreg",
-    "svm",
-    "knn",
-    "mlp",
-    "rnn",
-    "birnn",
-    "lstm",
-    "bilstm",
-)
 _TEST_SHARE = 0.1
+
+Model = PathLike | Tagger
 
 
 def compare(
-    corpus: Corpus | Sequence[Corpus],
+    corpus: Corpus | Iterable[Corpus],
     *,
     dev: Corpus | None = None,
     test: Corpus | None = None,
-    kinds: Sequence[str] | None = None,
-    models: Sequence[PathLike] = (),
+    kinds: str | Sequence[str] | None = None,
+    models: Model | Iterable[Model] | None = None,
     column: str | None = None,
     config: PathLike | None = None,
     folds: int = 0,
     seeds: int = 1,
     keep: PathLike | None = None,
+    overwrite: bool = False,
     threads: int | None = None,
     device: str = "cpu",
     format: str | None = None,
@@ -64,58 +60,89 @@ def compare(
     **settings: Any,
 ) -> Comparison:
     """Compare kinds, and saved `models`, on one column. Other keywords are settings."""
-    if isinstance(kinds, str):
-        kinds = kinds.split(",")
-    kinds = DEFAULT_KINDS if kinds is None else kinds
-    chosen = {kind: resolve_settings(kind, config, settings) for kind in kinds}
-    if not chosen and not models:
+    corpora, options = as_corpora(corpus), ReadOptions(format, encoding, fields, tag_map)
+    refuse_unused_options(options, [*corpora, dev, test])
+    request, given = Request(config, settings), _as_models(models)
+    chosen = {name: request.resolve(kind_named(name)) for name in _kind_names(kinds)}
+    if not chosen and not given:
         raise UsageError("There is nothing to compare. Give --kinds or -m.")
     if folds == 1 or folds < 0 or seeds < 1 or (folds and (test or keep)):
         raise UsageError(
             "--folds needs at least 2, and takes no --test or --keep. --seeds needs 1."
         )
-    saved = [open_model(model) for model in models]
-    if keep is not None:
-        make_folder(Path(keep))
-        for kind in chosen:
-            check_model_output(Path(keep, f"{kind}.tagger"), list(map(model_path, models)))
-    shared = resolve_settings("bilstm", config, settings)
-    options = ReadOptions(format, encoding, fields, tag_map)
-    splits = _splits(
-        read_split(as_corpora(corpus), options, dev, test, with_test=not folds), folds, shared
-    )
-    column = next(iter(choose_tagsets(splits[0].train, [column] if column else None)))
-    tests = [sentence for split in splits for sentence in split.test]
-    if column not in filled_columns(tests):
+    if not chosen:
+        for_training = {name: value for name, value in request.flags.items() if name != "seed"}
+        for name, value in (for_training | {"dev": dev, "keep": keep, "seeds": seeds - 1}).items():
+            if value:
+                raise does_not_apply(flag_of(name), "no kind is trained")
+    if device != "cpu" and not any(KINDS[name].is_neural for name in chosen):
+        raise does_not_apply("--device", "it is for the neural kinds")
+    if overwrite and keep is None:
+        raise does_not_apply("--overwrite", "it is for the models that --keep saves")
+    saved = list(map(as_model, given))
+    kept = {name: Path(keep, name + SUFFIXES[0]) for name in chosen} if keep is not None else {}
+    reads = [*files_read([*corpora, dev, test]), config, tag_map]
+    reads += model_files([*given, *(each.embeddings for each in chosen.values())])
+    for path in kept.values():
+        refuse_other_than_a_model(path)
+    OutputPolicy(reads, overwrite=overwrite).check_chosen(kept.values())
+
+    split = read_split(corpora, options, dev, test, with_test=not folds)
+    circumstances = Circumstances(has_dev_set=bool(split.dev))
+    remarks = request.check_effect(chosen, circumstances)
+    for remark in remarks:
+        log.info("%s", remark)
+    shared = request.resolve(KINDS[DEFAULT_KIND])
+    splits = _splits(split, folds, shared)
+    column = next(iter(choose_tagsets(splits[0].train, one_column(column))))
+    tests = [[sentence.bare() for sentence in split.test] for split in splits]
+    all_tests = [sentence for test in tests for sentence in test]
+    if column not in filled_columns(all_tests):
         raise PostaggerError(f"The test set has no {column} tags to score against.")
-    data = _describe(splits, shared.seed) | {"folds": folds, "seeds": seeds}
-    if data["test_sentences_in_training"]:
-        log.warning(
-            "%d of the %d test sentences also occur in training.",
-            *(data["test_sentences_in_training"], len(tests)),
-        )
-    scored = [match_columns(tests, each.manifest.tags, each.name) for each in saved]
+    data = _describe(splits, shared.seed) | {"folds": folds, "seeds": seeds, "remarks": remarks}
+    if repeated := data["test_sentences_in_training"]:
+        log.warning("%d of the %d test sentences also occur in training.", repeated, len(all_tests))
+    scored = [match_columns(all_tests, each.manifest.tags, each.name) for each in saved]
     for model, columns in zip(saved, scored, strict=True):
         if column not in columns.values():
             raise PostaggerError(f"{model.name} does not predict the corpus's {column} tags.")
 
-    trained = _train(chosen, splits, column, seeds, usable_cores(threads), device, keep)
+    cores = usable_cores(threads)
+    trained = _train(chosen, splits, column, seeds, circumstances, cores, device, kept)
     log.info("Scoring, and timing each model alone on one core.")
     entrants, failures = [], {}
-    for kind, runs in trained.items():
-        if error := next((each.error for run in runs for each in run if each.error), None):
-            failures[kind] = error
-            continue
-        fitted = [[each.model for each in run if each.model] for run in runs]
-        seconds = float(np.mean([each.seconds for run in runs for each in run]))
-        entrants.append(_entrant(kind, fitted, splits, {column: column}, seconds))
-    for model, columns in zip(saved, scored, strict=True):
-        own = next({mine: theirs} for mine, theirs in columns.items() if theirs == column)
-        entrants.append(_entrant(model.name, [[model]], [Split([], [], tests)], own, None))
+    # In a process that has never trained, which is fair to all, and where faiss meets no torch.
+    with closing(Worker()) as judging:
+        for kind, runs in trained.items():
+            if error := next((each.error for run in runs for each in run if each.error), None):
+                failures[kind] = error
+                continue
+            fitted = [[each.model for each in run if each.model] for run in runs]
+            seconds = float(np.mean([each.seconds for run in runs for each in run]))
+            scoring = judging.submit(score_entrant, kind, fitted, tests, {column: column}, seconds)
+            entrants.append(scoring.result())
+        for model, columns in zip(saved, scored, strict=True):
+            own = next({mine: theirs} for mine, theirs in columns.items() if theirs == column)
+            scoring = judging.submit(score_entrant, model.name, [[model]], [all_tests], own, None)
+            entrants.append(scoring.result())
     result = judge(column, entrants, failures, data)
-    leaks = filter(None, (training_leak(model, tests) for model in saved))
+    leaks = filter(None, (training_leak(model, all_tests) for model in saved))
     result.verdict = " ".join([result.verdict, *leaks])
     return result
+
+
+def _kind_names(kinds: str | Sequence[str] | None) -> list[str]:
+    if kinds is None:
+        return [name for name, kind in KINDS.items() if kind.compared_by_default]
+    if isinstance(kinds, str):
+        return [name.strip().lower() for name in kinds.split(",") if name.strip()]
+    return list(kinds)
+
+
+def _as_models(models: Model | Iterable[Model] | None) -> list[Model]:
+    if isinstance(models, str) or not isinstance(models, Iterable):
+        return [] if models is None else [models]
+    return list(models)
 
 
 def _splits(split: Split, folds: int, settings: Settings) -> list[Split]:
@@ -151,70 +178,34 @@ def _train(
     splits: Sequence[Split],
     column: str,
     seeds: int,
-    workers: int,
+    circumstances: Circumstances,
+    cores: int,
     device: str,
-    keep: PathLike | None,
+    kept: Mapping[str, Path],
 ) -> dict[str, list[list[Trained]]]:
-    """For each kind, the results by seed and then by fold."""
-    jobs, places = [], []
+    """For each kind, the results by seed and then by fold. The first of a `kept` kind is saved."""
+    trials, places = [], []
+    threads = max(1, cores // max(1, len(splits) * len(chosen) * seeds))
     for fold, split in enumerate(splits):
         train, dev = ([s.bare() for s in part] for part in (split.train, split.dev))
         tagsets = choose_tagsets(train, [column])
         segmenter = segmenter_members(split.train) if chosen else {}
-        for kind, settings in chosen.items():
+        for name, settings in chosen.items():
             for repeat in range(seeds):
                 seeded = msgspec.structs.replace(settings, seed=settings.seed + repeat)
-                jobs.append((Job(kind, seeded, train, dev, tagsets, device=device), segmenter))
-                places.append((kind, repeat, fold))
-    for job, _ in jobs:
-        job.threads = max(1, workers // len(jobs))
-    results: dict[str, list[list[Trained]]] = {
-        kind: [[Trained(None)] * len(splits) for _ in range(seeds)] for kind in chosen
-    }
-    with progress("Training", len(jobs)) as advance:
-        for done, (number, result) in enumerate(train_all(jobs, workers), 1):
-            kind, repeat, fold = places[number]
-            results[kind][repeat][fold] = result
+                job = Job(KINDS[name], seeded, train, dev, tagsets, circumstances, threads, device)
+                trials.append(Trial(job, segmenter))
+                places.append((name, repeat, fold))
+    results = {name: [[Trained(None)] * len(splits) for _ in range(seeds)] for name in chosen}
+    with progress("Training", len(trials)) as advance, closing(train_all(trials, cores)) as ended:
+        for done, (number, result) in enumerate(ended, 1):
+            name, repeat, fold = places[number]
+            results[name][repeat][fold] = result
             ending = (
                 f"failed: {result.error}" if result.error else f"trained in {result.seconds:.1f} s"
             )
-            log.info("[%d/%d] %s %s", done, len(jobs), kind, ending)
-            if keep is not None and result.model is not None and repeat == 0:
-                result.model.save(Path(keep, f"{kind}.tagger"))
+            log.info("[%d/%d] %s %s", done, len(trials), name, ending)
+            if name in kept and result.model is not None and repeat == 0:
+                result.model.save(kept[name])
             advance(1)
     return results
-
-
-def _entrant(
-    name: str,
-    runs: Sequence[Sequence[ModelFile]],
-    splits: Sequence[Split],
-    columns: dict[str, str],
-    train_seconds: float | None,
-) -> Entrant:
-    (own,) = columns
-    outcomes = [
-        Outcome.joined(
-            [
-                model_outcomes(Tagger(model, [own]), split.test, columns)[own]
-                for model, split in zip(run, splits, strict=True)
-            ]
-        )
-        for run in runs
-    ]
-    model = runs[0][0]
-    speed = _words_per_second(model, own, outcomes[0].sentences)
-    return Entrant(name, model.manifest, outcomes, train_seconds, speed, model.size())
-
-
-def _words_per_second(model: ModelFile, column: str, sentences: Sequence[Sentence]) -> float:
-    """The best of up to three runs, each with a cold cache."""
-    words = [sentence.forms for sentence in sentences]
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 2:
-        tagger = Tagger(model, [column])
-        started = time.perf_counter()
-        for sentence in tagger.tag_words(words):
-            sentence.tags()
-        times.append(time.perf_counter() - started)
-    return count_words(sentences) / min(times)

@@ -8,21 +8,9 @@ import numpy as np
 
 from postagger.evaluation.scores import Outcome
 from postagger.evaluation.significance import LEVEL, intervals, paired_p_values
-from postagger.model.file import Manifest
+from postagger.experiments.entrants import Entrant
 
 _AVERAGED = ("accuracy", "unseen_accuracy", "ambiguous_accuracy", "sentence_accuracy", "macro_f1")
-
-
-@dataclass
-class Entrant:
-    """A kind, or a saved model, with an outcome for each seed."""
-
-    name: str
-    manifest: Manifest
-    outcomes: list[Outcome]
-    train_seconds: float | None
-    words_per_second: float
-    size_bytes: int
 
 
 @dataclass

@@ -2,15 +2,22 @@
 
 import queue
 import time
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor, as_completed
-from typing import Any, NamedTuple
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from postagger.errors import PostaggerError
-from postagger.io.workers import start_pool
-from postagger.model.file import Members, ModelFile
-from postagger.training.fitting import fit_model, import_fitter, is_neural
+from postagger.errors import PostaggerError, naming_missing_packages
+from postagger.io.workers import Worker, WorkerDiedError
+from postagger.model.file import ModelFile
+from postagger.model.members import Members
+from postagger.training.fitting import fit_model, import_fitter
 from postagger.training.job import Job
+
+
+class Trial(NamedTuple):
+    job: Job
+    segmenter: Members
 
 
 class Trained(NamedTuple):
@@ -19,51 +26,64 @@ class Trained(NamedTuple):
     error: str | None = None
 
 
-def _train(job: Job, segmenter: Members) -> Trained:
+def _train(trial: Trial) -> Trained:
     try:
-        import_fitter(job.kind)  # before the clock starts
-        if is_neural(job.kind):
-            import torch
-
-            torch.optim.SGD([torch.zeros(1)])  # the first optimiser imports for seconds more
+        with naming_missing_packages():
+            import_fitter(trial.job.kind)  # before the clock starts
         started = time.perf_counter()
-        return Trained(fit_model(job, segmenter), time.perf_counter() - started)
+        return Trained(fit_model(*trial), time.perf_counter() - started)
     except PostaggerError as error:
         return Trained(None, error=str(error))
     except Exception as error:
         return Trained(None, error=f"{type(error).__name__}: {error}")
 
 
-def train_all(jobs: Sequence[tuple[Job, Members]], workers: int) -> Iterator[tuple[int, Trained]]:
-    """Yield each job's number and result as it ends. Every worker has a pool of its own."""
-    workers = min(workers, len(jobs))
-    if not jobs:
-        return
-    pools = [start_pool(1) for _ in range(workers)]
-    idle: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    for pool in pools:
-        idle.put(pool)
+@dataclass
+class _Slot:
+    """A place for one worker, and the library that its process has loaded."""
 
-    def run(number: int) -> tuple[int, Trained]:
-        pool = idle.get()
-        try:
-            return number, pool.submit(_train, *jobs[number]).result()
-        except BrokenExecutor:
-            pools.append(pool := start_pool(1))
-            return number, Trained(None, error="Its process died, perhaps for lack of memory.")
-        finally:
-            idle.put(pool)
+    worker: Worker | None = None
+    library: str | None = None
 
+    def submit(self, trial: Trial) -> "Future[Trained]":
+        # faiss and torch each bring an OpenMP runtime, and on macOS two in one process crash.
+        needed = trial.job.kind.library
+        if needed and self.library not in (None, needed):
+            self.close()
+        self.worker, self.library = self.worker or Worker(), needed or self.library
+        return self.worker.submit(_train, trial)
+
+    def close(self) -> None:
+        if self.worker is not None:
+            self.worker.close()
+        self.worker = self.library = None
+
+
+def train_all(trials: Sequence[Trial], workers: int) -> Generator[tuple[int, Trained], None, None]:
+    """Yield each trial's number and result as it ends. Closing the generator ends the workers."""
     # The slow kinds go first, so that the quick ones fill in at the end.
-    order = sorted(
-        range(len(jobs)),
-        key=lambda n: (not is_neural(jobs[n][0].kind), "bi" not in jobs[n][0].kind),
-    )
-    threads = ThreadPoolExecutor(workers)
+    waiting = iter(sorted(range(len(trials)), key=lambda n: -trials[n].job.kind.effort))
+    ended: queue.SimpleQueue[tuple[_Slot, int, Future[Trained]]] = queue.SimpleQueue()
+
+    def start_next(slot: _Slot) -> None:
+        if (number := next(waiting, None)) is None:
+            slot.close()
+        else:
+            slot.submit(trials[number]).add_done_callback(lambda f: ended.put((slot, number, f)))
+
+    slots = [_Slot() for _ in range(min(workers, len(trials)))]
     try:
-        for future in as_completed([threads.submit(run, number) for number in order]):
-            yield future.result()
+        for slot in slots:
+            start_next(slot)
+        for _ in trials:
+            slot, number, future = ended.get()
+            try:
+                result = future.result()
+            except WorkerDiedError:
+                slot.close()
+                result = Trained(None, error="Its process died, perhaps for lack of memory.")
+            start_next(slot)
+            yield number, result
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for pool in pools:
-            pool.shutdown(kill_workers=True)
+        for slot in slots:
+            slot.close()

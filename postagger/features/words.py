@@ -26,6 +26,12 @@ class FormInputs(NamedTuple):
     characters: np.ndarray | None  # [forms, 16]
 
 
+def word_hashes(words: Sequence[str]) -> np.ndarray:
+    """The hash of each word as it is written, and in lower case: [words, 2]."""
+    parts = [Spelling(words[at : at + 20_000]).words for at in range(0, len(words), 20_000)]
+    return np.concatenate([np.zeros((0, 2), np.uint64), *parts])
+
+
 class Vocabulary:
     """Finds words by their hashes, so that a model opens without building a dictionary.
 
@@ -39,14 +45,24 @@ class Vocabulary:
     @classmethod
     def of(cls, words: Sequence[str]) -> "Vocabulary":
         """Commoner words come first."""
-        starts = range(0, len(words), 20_000)
-        hashes = np.concatenate([Spelling(words[at : at + 20_000]).words for at in starts])
-        keys = np.unique(hashes)
+        return cls.of_hashes(word_hashes(words))
+
+    @classmethod
+    def of_hashes(cls, hashes: np.ndarray) -> "Vocabulary":
+        """From `word_hashes`. A hash of zero gets no entry."""
+        keys = np.unique(hashes[hashes > 0])
         table = np.zeros((len(keys) + 1, 2), np.int32)
         for rows, spelled in zip(table.T, hashes.T, strict=True):
             distinct, firsts = np.unique(spelled, return_index=True)
-            rows[keys.searchsorted(distinct)] = firsts + 1
+            rows[keys.searchsorted(distinct[distinct > 0])] = firsts[distinct > 0] + 1
         return cls(keys, table)
+
+    def hashes(self, words: int) -> np.ndarray:
+        """Hashes that `of_hashes` makes this vocabulary from, for a model that hides its words."""
+        hashes = np.zeros((words + 1, 2), np.uint64)
+        for spelled, rows in zip(hashes.T, self.table[:-1].T, strict=True):
+            spelled[rows] = self.index.keys
+        return hashes[1:]
 
     def rows(self, spelling: Spelling) -> np.ndarray:
         rows: np.ndarray = self.table[self.index.find(spelling.words), (0, 1)].astype(np.int64)

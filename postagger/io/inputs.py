@@ -8,12 +8,13 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from io import BufferedReader, BytesIO
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, NamedTuple, cast
 
 from postagger.errors import PostaggerError, UsageError, error_at
 
@@ -22,7 +23,7 @@ PathLike = str | os.PathLike[str]
 READ_SIZE = 1 << 18
 LONGEST_LINE = 50_000_000
 LINE_END = re.compile(r"\r{0,2}\n|\r")
-QUOTED_CELL = re.compile(r'"(?:[^"]|"")+"')
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
 _NOT_TEXT = (
     (rb"%PDF-", "a PDF"),
@@ -86,13 +87,25 @@ def _decompression_errors() -> tuple[type[Exception], ...]:
     from lzma import LZMAError
 
     # xopen decompresses with whichever of these it finds installed.
-    loaded = filter(None, map(sys.modules.get, ("isal.isal_zlib", "zlib_ng.zlib_ng")))
-    return (EOFError, zlib.error, zipfile.BadZipFile, LZMAError, *(each.error for each in loaded))
+    names = {
+        "isal.isal_zlib": "error",
+        "zlib_ng.zlib_ng": "error",
+        "compression.zstd": "ZstdError",
+        "backports.zstd": "ZstdError",
+    }
+    loaded = [getattr(sys.modules[name], names[name]) for name in names if name in sys.modules]
+    return (EOFError, zlib.error, zipfile.BadZipFile, LZMAError, *loaded)
+
+
+def without_compression(path: PathLike) -> Path:
+    """`a.conllu` for `a.conllu.gz`."""
+    name = Path(path)
+    return name.with_suffix("") if name.suffix.lower() in COMPRESSIONS else name
 
 
 def plain_suffix(path: PathLike) -> str:
     """The lower-case suffix under any compression: `.conllu` for `a.CONLLU.gz`."""
-    return Path(re.sub(r"\.(gz|bz2|xz)$", "", os.fspath(path).lower())).suffix
+    return without_compression(path).suffix.lower()
 
 
 def read_text(source: Source, encoding: str | None = None, errors: str = "strict") -> Iterator[str]:
@@ -162,9 +175,47 @@ def read_lines(
 
 
 def files_under(folder: Path) -> list[Path]:
-    """All but hidden ones, in order of name."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
-    )
+    """All but hidden ones, in order of name. A folder that links also lead to is read once."""
+    files: list[Path] = []
+    visited = set(folder.resolve().parents)  # a link upwards would take in the folder's siblings
+    pending = deque([folder])
+    while pending:
+        current = pending.popleft()
+        if (real := current.resolve()) in visited:
+            continue
+        visited.add(real)
+        try:
+            entries = sorted(path for path in current.iterdir() if not path.name.startswith("."))
+        except OSError as error:
+            raise PostaggerError(f"Cannot read {current}: {error.strerror}.") from None
+        for path in entries:
+            if path.is_file():
+                files.append(path)
+            elif path.is_dir():
+                # Links wait until last, so that a folder goes by its real name where it can.
+                (pending.append if path.is_symlink() else pending.appendleft)(path)
+    return sorted(files)
+
+
+class Input(NamedTuple):
+    """A source, and its name relative to the folder that the user gave, if they gave one."""
+
+    source: Source
+    name: Path
+
+
+def list_inputs(paths: Sequence[PathLike]) -> list[Input]:
+    """The files that some paths stand for: a folder stands for all those under it."""
+    inputs = []
+    for path in map(Path, paths):
+        if path.is_dir():
+            inputs += [Input(Source(file), file.relative_to(path)) for file in files_under(path)]
+        elif str(path) == "-":
+            inputs.append(Input(Source(), Path("stdin")))
+        elif path.exists():
+            inputs.append(Input(Source(path), Path(path.name)))
+        else:
+            raise PostaggerError(f"There is no file {path}.")
+    if not inputs:
+        raise PostaggerError(f"{paths[0]} holds no files.")
+    return inputs

@@ -3,47 +3,34 @@
 from __future__ import annotations
 
 import io
-import math
 import os
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 import numpy as np
 
+from postagger.columns import COLUMNS
 from postagger.errors import PostaggerError
 from postagger.io.inputs import PathLike
 from postagger.io.outputs import replace_file
+from postagger.model.catalogue import model_path
+from postagger.model.members import Members, unpack_array
+from postagger.model.migration import migrate
+from postagger.model.schema import FORMAT, Manifest
+from postagger.model.training_words import TrainingWords
 
-FORMAT = 1
-BUNDLED = {"en": Path(__file__).with_name("en.tagger")}
+# What a model file may be named. The first is the suffix that we give.
+SUFFIXES = (".tagger", ".zip")
 LARGEST_MODEL = 2 << 30
 _MANIFEST, _CHECKSUMS = "manifest.json", "checksums.json"
 _LARGEST_JSON = 64 << 20
 
-Members = dict[str, bytes]
-
-
-class Manifest(msgspec.Struct, kw_only=True):
-    format: int = FORMAT
-    kind: str
-    scorer: str
-    tags: dict[str, list[str]]
-    # What the scorer needs to know of its members: sizes, feature templates and the like.
-    structure: dict[str, Any] = {}
-    temperatures: dict[str, float] = {}
-    penn_quotes: bool = False
-    # For each UPOS tag, the numbers of the FEATS that training saw with it.
-    feats_of_upos: list[list[int]] = []
-    settings: dict[str, Any] = {}
-    data: dict[str, Any] = {}
-    dev: dict[str, float] = {}
-    history: list[dict[str, Any]] = []
-    licence: str = ""
-    version: str = ""
+Structure = TypeVar("Structure", bound=msgspec.Struct)
 
 
 @dataclass
@@ -52,13 +39,25 @@ class ModelFile:
     members: Members
     name: str = "the model"
 
+    def structure(self, schema: type[Structure]) -> Structure:
+        return msgspec.convert(self.manifest.structure, schema)
+
     def array(self, name: str) -> np.ndarray:
-        """A read-only view of a `.npy` member. Unlike `np.load`, this copies nothing."""
-        data = self.members[f"{name}.npy"]
-        stream = io.BytesIO(data)
-        np.lib.format.read_magic(stream)
-        shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
-        return np.frombuffer(data, dtype, math.prod(shape), stream.tell()).reshape(shape)
+        return unpack_array(self.members, name)
+
+    def training_words(self) -> TrainingWords:
+        with self.reading():
+            return TrainingWords.unpack(self.members, self.manifest.tags)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Members that match their checksums may still not fit together, and fail in any way."""
+        try:
+            yield
+        except (PostaggerError, ImportError, MemoryError):
+            raise
+        except Exception as error:
+            raise damaged(self.name) from error
 
     def json(self, name: str) -> Any:
         return msgspec.json.decode(self.members[f"{name}.json"])
@@ -89,27 +88,6 @@ class ModelFile:
                 archive.writestr(zipfile.ZipInfo(name), data, method)
 
 
-def pack(**values: Any) -> Members:
-    """Arrays become `.npy` members, and anything else `.json`."""
-    members = {}
-    for name, value in values.items():
-        if isinstance(value, np.ndarray):
-            stream = io.BytesIO()
-            np.save(stream, np.ascontiguousarray(value), allow_pickle=False)
-            members[f"{name}.npy"] = stream.getvalue()
-        else:
-            members[f"{name}.json"] = msgspec.json.encode(value)
-    return members
-
-
-def pack_words(name: str, words: list[str]) -> Members:
-    return {f"{name}.txt": "".join(f"{word}\n" for word in words).encode()}
-
-
-def model_path(model: PathLike) -> Path:
-    return BUNDLED.get(os.fspath(model)) or Path(model)
-
-
 def looks_like_model(path: PathLike) -> bool:
     """True of a damaged model too: its first member is the manifest."""
     try:
@@ -121,7 +99,7 @@ def looks_like_model(path: PathLike) -> bool:
 
 
 def open_model(model: PathLike) -> ModelFile:
-    name, path = os.fspath(model), model_path(model)
+    path, name = model_path(model), os.fspath(model)
     if not path.is_file():
         raise PostaggerError(
             f"There is no model file {name}. Give a .tagger file, or en for the bundled model."
@@ -133,7 +111,15 @@ def open_model(model: PathLike) -> ModelFile:
         if error.errno == 13:
             raise PostaggerError(f"Cannot read {name}: {error.strerror}.") from None
         raise damaged(name) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, KeyError):
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        KeyError,
+        TypeError,
+    ):
         if not looks_like_model(path):
             raise PostaggerError(
                 f"{name} is not a postagger model. `postagger train` makes one."
@@ -179,4 +165,10 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelFile:
     checksums = {entry.filename: entry.CRC for entry in entries if entry.filename != _CHECKSUMS}
     if msgspec.json.decode(members.pop(_CHECKSUMS, b"null")) != checksums:
         raise damaged(name)
-    return ModelFile(msgspec.json.decode(members.pop(_MANIFEST), type=Manifest), members, name)
+    migrate(fields := msgspec.json.decode(members.pop(_MANIFEST)), members)
+    manifest = msgspec.convert(fields, Manifest)
+    if unknown := manifest.tags.keys() - COLUMNS.keys():
+        raise PostaggerError(
+            f"{name} has a column, {min(unknown)!r}, that this postagger lacks. Upgrade postagger."
+        )
+    return ModelFile(manifest, members, name)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from postagger.model.file import Members, ModelFile, pack
+from postagger.model.file import ModelFile
+from postagger.model.members import Members, pack
 from postagger.text.segmenter.segmenter import Segmenter
 
 

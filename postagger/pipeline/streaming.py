@@ -1,101 +1,113 @@
-"""Tagging whole inputs into outputs, a block at a time and on all cores."""
+"""Tagging whole inputs into outputs, a task at a time and on all cores."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
-from itertools import count, groupby
-from operator import itemgetter
-from pathlib import Path
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
-from postagger.corpus.writing import SUFFIXES, finished
+from postagger.corpus.formats import WRITERS
 from postagger.errors import PostaggerError, UsageError
-from postagger.io.inputs import PathLike, Source, files_under, plain_suffix
+from postagger.io.inputs import PathLike
 from postagger.io.notices import log
-from postagger.io.outputs import make_folder, open_output
+from postagger.io.outputs import is_stream, open_output
 from postagger.io.workers import map_in_order
 from postagger.pipeline.rendering import Renderer
-from postagger.pipeline.tasks import Job
+from postagger.pipeline.tasks import Task
 
 
-def list_inputs(paths: Sequence[PathLike]) -> list[tuple[Source, Path]]:
-    """Each input file, with its name under an output folder. A folder stands for its files."""
-    inputs = []
-    for path in map(Path, paths):
-        if path.is_dir():
-            inputs += [(Source(file), file.relative_to(path)) for file in files_under(path)]
-        elif path.exists() or str(path) == "-":
-            inputs.append((Source.of(path), Path("stdin" if str(path) == "-" else path.name)))
-        else:
-            raise PostaggerError(f"There is no file {path}. To tag these words, use --text.")
-    if not inputs:
-        raise PostaggerError(f"{paths[0]} holds no files.")
-    return inputs
+class Destination(NamedTuple):
+    path: PathLike | None
+    # Begins the ids of its sentences, where those need to differ from another file's.
+    id_prefix: str = ""
 
 
-def name_outputs(inputs: Sequence[tuple[Source, Path]], folder: Path, format: str) -> list[Path]:
-    """An output for each input, none of which is an input or another's output."""
-    taken = {source.path.resolve(): "an input" for source, _ in inputs if source.path}
-    outputs = []
-    for source, name in inputs:
-        if name.suffix.lower() != plain_suffix(name):
-            name = name.with_suffix("")
-        outputs.append(output := folder / name.with_suffix(SUFFIXES[format]))
-        if other := taken.get(output.resolve()):
-            raise PostaggerError(
-                f"The output for {source.name} would be {output}, which is {other} too. "
-                "Choose another folder, or rename the file."
-            )
-        taken[output.resolve()] = f"the output for {source.name}"
-    for parent in {output.parent for output in outputs}:
-        make_folder(parent)
-    return outputs
+class Stream(NamedTuple):
+    tasks: Iterable[Task]
+    destination: Destination
+
+
+# Bad input travels as a value, so that it reaches the writer in order and with its destination.
+class _Work(NamedTuple):
+    destination: Destination
+    task: Task | PostaggerError
+
+
+class _Done(NamedTuple):
+    destination: Destination
+    text: str | PostaggerError
 
 
 def tag_streams(
-    streams: Iterable[tuple[PathLike | None, Iterable[Job]]],
-    renderer: Renderer,
-    workers: int | None,
-    *,
-    skip_bad: bool = False,
+    streams: Sequence[Stream], renderer: Renderer, workers: int | None, *, skip_bad: bool = False
 ) -> None:
-    """Write each stream of jobs to its output. Neighbours with one output share it.
+    """Write each stream to its destination. Neighbours with one destination share it.
 
     With `skip_bad`, bad input costs only its own output, and the error comes at the end.
     """
-
-    def jobs() -> Iterator[tuple[PathLike | None, Job | PostaggerError]]:
-        for output, stream in streams:
-            yield output, []  # so that an empty input still gets its output file
-            try:
-                yield from ((output, job) for job in stream)
-            except PostaggerError as error:
-                yield output, error
-
-    results, skipped = map_in_order(partial(_render, renderer), jobs(), workers), 0
-    for output, texts in groupby(results, itemgetter(0)):
-        numbers, text = count(1), None
-        try:
-            with open_output(output) as stream:
-                for _, text in texts:
-                    if isinstance(text, PostaggerError):
-                        raise text
-                    stream.write(finished(text, renderer.format, numbers))
-                    if output is None:
-                        stream.flush()
-        except PostaggerError as error:
-            if not skip_bad or error is not text or isinstance(error, UsageError):
-                raise
-            log.error("Error: %s", error)
-            skipped += 1
+    if renderer.is_verbose:
+        results = (done for work in _all_work(streams) for done in _in_pieces(renderer, work))
+    else:
+        results = map_in_order(partial(_whole, renderer), _all_work(streams), workers)
+    skipped = 0
+    with closing(results):
+        for destination, own in groupby(results, attrgetter("destination")):
+            if error := _write(own, destination, renderer.format):
+                if not skip_bad or isinstance(error, UsageError):
+                    raise error
+                log.error("Error: %s", error)
+                skipped += 1
     if skipped:
         raise PostaggerError(f"{skipped:,} of the files could not be tagged. The rest were.")
 
 
-def _render(
-    renderer: Renderer, item: tuple[PathLike | None, Job | PostaggerError]
-) -> tuple[PathLike | None, str | PostaggerError]:
-    """An error is a result, so that it reaches the writer in order and with its output."""
-    output, job = item
+def _all_work(streams: Iterable[Stream]) -> Iterator[_Work]:
+    for tasks, destination in streams:
+        yield _Work(destination, [])  # so that an empty input still gets its output file
+        try:
+            yield from (_Work(destination, task) for task in tasks)
+        except PostaggerError as error:
+            yield _Work(destination, error)
+
+
+def _whole(renderer: Renderer, work: _Work) -> _Done:
     try:
-        return output, job if isinstance(job, PostaggerError) else renderer(job)
+        return _Done(work.destination, "".join(_pieces(renderer, work)))
     except PostaggerError as error:
-        return output, error
+        return _Done(work.destination, error)
+
+
+def _in_pieces(renderer: Renderer, work: _Work) -> Iterator[_Done]:
+    try:
+        yield _Done(work.destination, "")
+        yield from (_Done(work.destination, piece) for piece in _pieces(renderer, work))
+    except PostaggerError as error:
+        yield _Done(work.destination, error)
+
+
+def _pieces(renderer: Renderer, work: _Work) -> Iterator[str]:
+    if isinstance(work.task, PostaggerError):
+        raise work.task
+    return renderer.pieces(work.task)
+
+
+def _write(
+    results: Iterable[_Done], destination: Destination, format: str
+) -> PostaggerError | None:
+    """Returns the input's error, if it has one. The output is then left as it was."""
+    finish, bad_input = WRITERS[format].finisher(destination.id_prefix), None
+    answer_at_once = is_stream(destination.path)
+    try:
+        with open_output(destination.path) as stream:
+            for _, text in results:
+                if isinstance(text, PostaggerError):
+                    raise (bad_input := text)
+                # Half an emoji, which JSON can carry and UTF-8 cannot, is spelled out.
+                stream.write(finish(text).encode(errors="backslashreplace"))
+                if answer_at_once:
+                    stream.flush()
+    except PostaggerError as error:
+        if error is not bad_input:
+            raise
+    return bad_input

@@ -1,8 +1,9 @@
 """The HTML reports: one file each, with no script and nothing to fetch."""
 
 import platform
-from collections.abc import Mapping
-from importlib.metadata import version
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 import jinja2
@@ -12,12 +13,16 @@ from postagger.evaluation.evaluate import Evaluation
 from postagger.experiments.ranking import Comparison
 from postagger.forms import printable
 from postagger.io.inputs import PathLike
-from postagger.io.outputs import open_output
-from postagger.model.file import Manifest
+from postagger.io.outputs import OutputPolicy, open_output
+from postagger.model.schema import Manifest
 from postagger.report import sections, tables
 from postagger.report.charts import Chart, Charts
 
 _LIBRARIES = ("numpy", "onnxruntime", "torch", "scikit-learn", "faiss-cpu", "gensim")
+
+
+def check_report(path: PathLike, reads: Iterable[PathLike | None]) -> None:
+    OutputPolicy(reads).check_typed(path, "an HTML page", (".html", ".htm"))
 
 
 def write_comparison(result: Comparison, path: PathLike, command: str = "") -> None:
@@ -99,7 +104,9 @@ def _write(
         lstrip_blocks=True,
     )
     versions = [f"postagger {__version__}", f"Python {platform.python_version()}"]
-    versions += [f"{name} {version(name)}" for name in _LIBRARIES]
+    for name in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions.append(f"{name} {version(name)}")
     facts = {
         **facts,
         "Versions": ", ".join(versions),

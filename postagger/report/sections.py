@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from postagger.columns import BLANK
 from postagger.evaluation.scores import Outcome
+from postagger.model.schema import Epoch
 from postagger.report.charts import Chart, Charts
 
 _LENGTHS = {"1–5": 1, "6–10": 6, "11–20": 11, "21–30": 21, "31–40": 31, "41+": 41}
@@ -28,7 +30,7 @@ class Grid(NamedTuple):
     rows: list[tuple[str, list[Cell]]]
 
 
-def history_charts(charts: Charts, histories: Mapping[str, list[dict[str, Any]]]) -> list[Chart]:
+def history_charts(charts: Charts, histories: Mapping[str, list[Epoch]]) -> list[Chart]:
     drawn = []
     for key, scale, title, label, caption in (
         ("dev", 100, "Learning curves", "Dev accuracy (%)", "The best epoch is the one kept."),
@@ -36,9 +38,9 @@ def history_charts(charts: Charts, histories: Mapping[str, list[dict[str, Any]]]
         ("gradient_norm", 1, "Gradient norms", "Mean norm", "Each epoch's mean, before clipping."),
     ):
         series = {
-            name: [scale * epoch[key] for epoch in history]
+            name: [scale * getattr(epoch, key) for epoch in history]
             for name, history in histories.items()
-            if history and history[0][key] is not None
+            if history and getattr(history[0], key) is not None
         }
         if series:
             drawn.append(Chart(title, caption, charts.lines(series, "Epoch", label)))
@@ -100,7 +102,7 @@ def example_grids(outcomes: Mapping[str, Outcome]) -> list[Grid]:
     for number in ranked[:_EXAMPLES]:
         if interest[number]:
             words = range(starts[number], starts[number + 1])
-            rows = [("gold", [Cell(first.gold[word]) for word in words])]
+            rows = [("gold", [Cell(first.gold[word] or BLANK) for word in words])]
             for name, each in outcomes.items():
                 wrong = each.labelled & ~each.right
                 rows.append((name, [Cell(each.predicted[w], 0.6 * wrong[w]) for w in words]))

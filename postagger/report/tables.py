@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from postagger.columns import COLUMNS
 from postagger.forms import printable
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def comparison_table(result: Comparison) -> Table:
     }
     if result.data["seeds"] == 1:
         del cells["Seed SD"]
-    if result.column != "chunk":
+    if not COLUMNS[result.column].marks_spans:
         del cells["Span F1"]
     return Table(list(cells), [[cell(model) for cell in cells.values()] for model in result.models])
 
@@ -78,7 +79,7 @@ def comparison_caption(result: Comparison) -> str:
         )
     if any(model["train_seconds"] is None for model in result.models):
         caption += " A saved model may have seen the test sentences in its own training."
-    return caption
+    return " ".join([caption, *data["remarks"]])
 
 
 def markdown(result: Comparison) -> str:

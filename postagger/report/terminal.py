@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from postagger.columns import COLUMNS
 from postagger.forms import printable
 from postagger.report import tables
 from postagger.report.tables import Table, percent
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from postagger.experiments.audit import Suspect
     from postagger.experiments.ranking import Comparison
     from postagger.model.file import ModelFile
+    from postagger.model.schema import TrainingData
 
 _TAGS_LISTED = 60
 
@@ -68,7 +70,7 @@ def print_evaluation(result: Evaluation) -> None:
         return
     _show(tables.summary_table(result.columns))
     for column, scores in result.columns.items():
-        commonest = list(scores["tags"].items())[: 15 if column == "feats" else _TAGS_LISTED]
+        commonest = list(scores["tags"].items())[: 15 if COLUMNS[column].bundled else _TAGS_LISTED]
         _show(tables.f_score_table(column.upper(), dict(commonest)))
         if more := len(scores["tags"]) - len(commonest):
             print(f"--json lists {more} rarer tags too.\n")
@@ -93,7 +95,7 @@ def print_model(model: ModelFile) -> None:
     _say(f"Licence: {manifest.licence or 'not stated'}")
     for column, tags in manifest.tags.items():
         score = f", dev accuracy {manifest.dev[column]:.2%}" if column in manifest.dev else ""
-        listed = tags[: 5 if column == "feats" else _TAGS_LISTED]
+        listed = tags[: 5 if COLUMNS[column].bundled else _TAGS_LISTED]
         _say()
         _say(f"{column}: {len(tags)} tags{score}")
         _say(f"  {' '.join(listed)}{' …' * (len(listed) < len(tags))}")
@@ -102,21 +104,21 @@ def print_model(model: ModelFile) -> None:
     if manifest.history:
         _say()
         rows = [
-            [str(e["epoch"]), f"{e['loss']:.4f}", percent(e["dev"]), f"{e['gradient_norm']:.3f}"]
+            [str(e.epoch), f"{e.loss:.4f}", percent(e.dev), f"{e.gradient_norm:.3f}"]
             for e in manifest.history
         ]
         _show(Table(["Epoch", "Loss", "Dev", "Gradient norm"], rows, labels=0))
 
 
-def _print_training_data(data: dict[str, Any], lead: str) -> None:
-    _say(f"{lead} {data['words']:,} words in {data['sentences']:,} sentences.")
-    if "model_labelled_words" in data:
-        _say(f"  With them: {data['model_labelled_words']:,} model-labelled words")
-    if "vector_coverage" in data:
-        _say(f"  Coverage by pretrained vectors: {data['vector_coverage']:.1%}")
-    _say(f"  Digest: {data['digest']}")
-    if "fine_tuned_from" in data:
-        _print_training_data(data["fine_tuned_from"], "Before that, on")
+def _print_training_data(data: TrainingData, lead: str) -> None:
+    _say(f"{lead} {data.words:,} words in {data.sentences:,} sentences.")
+    if data.model_labelled_words is not None:
+        _say(f"  With them: {data.model_labelled_words:,} model-labelled words")
+    if data.vector_coverage is not None:
+        _say(f"  Coverage by pretrained vectors: {data.vector_coverage:.1%}")
+    _say(f"  Digest: {data.digest}")
+    if data.fine_tuned_from is not None:
+        _print_training_data(data.fine_tuned_from, "Before that, on")
 
 
 def print_statistics(counts: dict[str, Any]) -> None:
@@ -127,7 +129,7 @@ def print_statistics(counts: dict[str, Any]) -> None:
     for column, found in counts["columns"].items():
         tags, total = found["tags"], sum(found["tags"].values())
         _say(f"{column}: {len(tags):,} tags; {found['ambiguous_forms']:,} forms have more than one")
-        listed = list(tags.items())[: 10 if column == "feats" else 20]
+        listed = list(tags.items())[: 10 if COLUMNS[column].bundled else 20]
         rows = [[tag, f"{count:,}", percent(count / total)] for tag, count in listed]
         _show(Table(["Tag" if len(listed) == len(tags) else "Commonest", "Words", "%"], rows))
 

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-import threading
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property, partial, reduce
-from itertools import chain
+from functools import cached_property, reduce
+from itertools import chain, islice
+from numbers import Integral
 from operator import iadd
 from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
 
-from postagger.errors import PostaggerError, UsageError
-from postagger.io.inputs import READ_SIZE, PathLike
-from postagger.model.file import ModelFile, damaged, open_model
-from postagger.sentence import Sentence, batched, cut
+from postagger.columns import COLUMNS, column_names
+from postagger.errors import UsageError, expected
+from postagger.io.inputs import PathLike
+from postagger.io.locks import fork_safe_lock
+from postagger.model.catalogue import DEFAULT_MODEL
+from postagger.model.file import ModelFile, open_model
+from postagger.sentence import Sentence, batched, cut, drained
+from postagger.tagging import arguments
+from postagger.tagging.confidence import best_probabilities, likeliest
+from postagger.tagging.decoding import DECODERS
 from postagger.tagging.lexicon import Entries, Lexicon, LexiconSource, read_lexicon
-from postagger.tagging.scorers import load_scorer, probabilities
+from postagger.tagging.scorers import load_scorer
 from postagger.text.documents import join_documents, part_documents
 from postagger.text.layouts import Block, check_layout, cut_blocks, split_block
 from postagger.text.quotes import penn_forms
@@ -26,8 +31,11 @@ from postagger.text.quotes import penn_forms
 if TYPE_CHECKING:
     from postagger.text.segmenter.segmenter import Segmenter
 
+# A batch ends at whichever of these it reaches first.
 _BATCH_WORDS = 40_000
 _BATCH_SCORES = 4_000_000
+_BATCH_ALTERNATIVES = 200_000
+_CHARACTERS_PER_WORD = 5
 
 
 class Tagger:
@@ -41,21 +49,21 @@ class Tagger:
     ) -> None:
         self.model, self.kind, self._entries = model, model.manifest.kind, lexicon
         available = model.manifest.tags
-        self.columns = list(dict.fromkeys(columns or available))
+        self.columns = column_names(columns) or list(available)
         for column in self.columns:
             if column not in available:
                 raise UsageError(
                     f"The model has no column {column!r}. It has: {', '.join(available)}."
                 )
         self.tagsets = {column: available[column] for column in self.columns}
-        self._names = {column: np.array(tags, object) for column, tags in self.tagsets.items()}
-        self._lock = threading.Lock()  # guards the caches
-        with self._loading():
-            self._misfits = _misfit_penalties(model) if "feats" in self.columns else None
-            scored = self.tagsets | ({} if self._misfits is None else {"upos": available["upos"]})
+        self._lock = fork_safe_lock()  # guards the caches
+        with model.reading():
+            rows = map(COLUMNS.__getitem__, self.columns)
+            self._decoders = {row.name: DECODERS[row.decoder](row, model.manifest) for row in rows}
+            scored = {c: available[c] for each in self._decoders.values() for c in each.reads}
             self._scorer = load_scorer(model, list(scored))
+            self.batch_words = min(_BATCH_WORDS, _BATCH_SCORES // sum(map(len, scored.values())))
         self._lexicon = Lexicon(lexicon, scored) if lexicon else None
-        self.batch_words = min(_BATCH_WORDS, _BATCH_SCORES // sum(map(len, self.tagsets.values())))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, (self.model, self.columns, self._entries)
@@ -65,42 +73,58 @@ class Tagger:
 
     def with_columns(self, columns: Sequence[str]) -> Tagger:
         """The same model and lexicon, for other columns."""
-        return self if list(columns) == self.columns else Tagger(self.model, columns, self._entries)
+        same = column_names(columns) == self.columns
+        return self if same else Tagger(self.model, columns, self._entries)
 
     def tag(
-        self, text: str | TextIO, *, layout: str = "text", top_k: int = 0
+        self, text: str | TextIO | None, *, layout: str = "text", top_k: int = 0
     ) -> Iterator[Sentence]:
         """Split and tag raw text: a string, or a file that is open for reading."""
-        return self.tag_sentences(self._split_text(text, layout), top_k=top_k)
+        return self.tag_sentences(self._split_text(arguments.as_pieces(text), layout), top_k=top_k)
 
     def tag_documents(
-        self, texts: Iterable[str], *, layout: str = "text", top_k: int = 0
+        self, texts: Iterable[str | None], *, layout: str = "text", top_k: int = 0
     ) -> Iterator[list[Sentence]]:
         """Tag many texts, faster than one by one. Offsets count from the start of each."""
-        for group in batched(texts, 5 * self.batch_words):
-            joined, origins = join_documents(group)
-            yield from part_documents(self.tag(joined, layout=layout, top_k=top_k), origins)
+        check_layout(layout)
+        groups = batched(arguments.as_texts(texts), _CHARACTERS_PER_WORD * self._batch_size(top_k))
+
+        def tagged(group: list[str]) -> list[list[Sentence]]:
+            documents = self.split_documents(group, layout)
+            sentences = self.tag_sentences(chain.from_iterable(documents), top_k=top_k)
+            return [list(islice(sentences, len(document))) for document in documents]
+
+        return chain.from_iterable(map(tagged, groups))
 
     def tag_words(
         self, sentences: Iterable[Sequence[str]], *, top_k: int = 0
     ) -> Iterator[Sentence]:
         """Tag sentences that are lists of words already."""
-        return self.tag_sentences(map(_as_sentence, sentences), top_k=top_k)
+        return self.tag_sentences(arguments.as_sentences(sentences), top_k=top_k)
 
     def tag_sentences(
         self, sentences: Iterable[Sentence], *, top_k: int = 0, confidence: bool = True
     ) -> Iterator[Sentence]:
         """Fill in the tags of sentences, in place of any that they have."""
-        for batch in batched(sentences, self.batch_words):
-            self._fill(batch, top_k, confidence)
-            yield from batch
+        batches = batched(sentences, self._batch_size(top_k))
+        return chain.from_iterable(self._filled(batch, top_k, confidence) for batch in batches)
 
-    def _split_text(self, text: str | TextIO, layout: str) -> Iterator[Sentence]:
+    def _batch_size(self, top_k: int) -> int:
+        if not isinstance(top_k, Integral) or top_k < 0:
+            raise expected("top_k to be a whole number, 0 or more", top_k)
+        listed = min(top_k, len(self.tagsets[self.columns[0]]))
+        return min(self.batch_words, _BATCH_ALTERNATIVES // max(listed, 1))
+
+    def _split_text(self, pieces: Iterable[str], layout: str) -> Iterator[Sentence]:
         check_layout(layout)
-        if not isinstance(text, str) and not hasattr(text, "read"):
-            raise TypeError("tag takes a string or an open file. For a list, use tag_documents.")
-        pieces = [text] if isinstance(text, str) else iter(partial(text.read, READ_SIZE), "")
-        return chain.from_iterable(map(self.split, cut_blocks(pieces, layout, eager=False)))
+        blocks = cut_blocks(pieces, layout, eager=False)
+        # A sentence is let go once it is passed on, so a block's tags need not all be held at once.
+        return chain.from_iterable(drained(self.split(block)) for block in blocks)
+
+    def split_documents(self, texts: Sequence[str], layout: str = "text") -> list[list[Sentence]]:
+        """The sentences of each text, not yet tagged."""
+        joined, origins = join_documents(texts)
+        return part_documents(self._split_text([joined], layout), origins) if texts else []
 
     def split(self, block: Block, spans: bool = True) -> list[Sentence]:
         """Find the sentences of a block of text. Without `spans`, offsets may be left out."""
@@ -119,94 +143,60 @@ class Tagger:
             scores = self._scorer.scores(forms, lengths)
             if self._lexicon is not None:
                 self._lexicon.restrict(forms, scores)
-        if self._misfits is not None:
-            upos = scores["upos"].argmax(1)
-            misfit = np.flatnonzero(self._misfits[upos, scores["feats"].argmax(1)])
-            scores["feats"][misfit] += self._misfits[upos[misfit]]
-        return {column: scores[column] for column in self.columns}
+        return {column: decoder.scores(scores) for column, decoder in self._decoders.items()}
 
     def temperature(self, column: str) -> float:
         return self.model.manifest.temperatures.get(column, 1.0)
 
-    def _fill(self, batch: list[Sentence], top_k: int, confidence: bool) -> None:
+    def _filled(self, batch: list[Sentence], top_k: int, confidence: bool) -> list[Sentence]:
+        try:
+            scored = self.scores(batch)
+        except (TypeError, AttributeError):
+            arguments.refuse_other_than_strings(batch)  # too slow to do for every batch
+            raise
         lengths = [len(sentence.forms) for sentence in batch]
         for sentence in batch:
             if sentence.columns:
                 sentence.columns = {}
-        for column, scores in self.scores(batch).items():
-            tags = self._names[column].take(scores.argmax(1)).tolist()
-            for sentence, part in zip(batch, cut(tags, lengths), strict=True):
-                sentence.columns[column] = part
-            if column == self.columns[0] and (confidence or top_k):
-                self._add_confidence(batch, lengths, scores, top_k)
-
-    def _add_confidence(
-        self, batch: list[Sentence], lengths: list[int], scores: np.ndarray, k: int
-    ) -> None:
-        column = self.columns[0]
-        # With tags down and words across, numpy's inner loops are long ones.
-        odds = scores.T.copy()
-        odds -= odds.max(0)
-        odds *= np.float32(1 / self.temperature(column))
-        sureness = (1 / reduce(np.add, np.exp(odds, out=odds)).astype(float)).round(6)
-        parts = cut(array("d", sureness.tobytes()), lengths)
-        for sentence, part in zip(batch, parts, strict=True):
-            sentence.confidence = part
-        if k > 0:
-            ranks = np.argsort(-scores, axis=1, kind="stable")[:, :k]
-            chances = np.take_along_axis(probabilities(scores, self.temperature(column)), ranks, 1)
-            chances = chances.astype(float).round(6)
-            chances[:, 0] = sureness
-            allowed = np.isfinite(np.take_along_axis(scores, ranks, 1)).sum(1).tolist()
-            rows = zip(self._names[column][ranks].tolist(), chances.tolist(), allowed, strict=True)
-            ranked = [list(zip(tags[:count], row, strict=False)) for tags, row, count in rows]
+        for column, scores in scored.items():
+            tags = self._decoders[column].names(scores.argmax(1)).tolist()
+            for sentence, own in zip(batch, cut(tags, lengths), strict=True):
+                sentence.columns[column] = own
+        main = self.columns[0]
+        scores, temperature = scored[main], self.temperature(main)
+        if confidence or top_k:
+            sureness = array("d", best_probabilities(scores, temperature).tobytes())
+            for sentence, part in zip(batch, cut(sureness, lengths), strict=True):
+                sentence.confidence = part
+        if top_k:
+            ranked = likeliest(scores, temperature, top_k, self._decoders[main].names)
             for sentence, options in zip(batch, cut(ranked, lengths), strict=True):
                 sentence.alternatives = options
+        return batch
 
     @cached_property
     def _segmenter(self) -> Segmenter:
         from postagger.model.segmenter import unpack_segmenter
 
-        with self._loading():
+        with self.model.reading():
             return unpack_segmenter(self.model)
-
-    @contextmanager
-    def _loading(self) -> Iterator[None]:
-        """Members that match their checksums may still not fit together, and fail in any way."""
-        try:
-            yield
-        except (PostaggerError, ImportError, MemoryError):
-            raise
-        except Exception as error:
-            raise damaged(self.model.name) from error
 
 
 def load(
-    model: PathLike = "en",
+    model: PathLike = DEFAULT_MODEL,
     columns: Sequence[str] | None = None,
     lexicon: LexiconSource | None = None,
 ) -> Tagger:
     """Open a `.tagger` file, or `en`. Columns that are not asked for cost nothing."""
     opened = open_model(model)
     entries = None if lexicon is None else read_lexicon(lexicon, opened.manifest.tags)
-    return Tagger(opened, columns.split(",") if isinstance(columns, str) else columns, entries)
+    return Tagger(opened, columns, entries)
 
 
 def as_tagger(model: PathLike | Tagger) -> Tagger:
     return model if isinstance(model, Tagger) else load(model)
 
 
-def _misfit_penalties(model: ModelFile) -> np.ndarray | None:
-    """[UPOS, FEATS]: keeps a noun from getting a verb's features, which validators refuse."""
-    if not (allowed := model.manifest.feats_of_upos):
-        return None
-    penalties = np.full((len(allowed), len(model.manifest.tags["feats"])), -1e4, np.float32)
-    for row, numbers in zip(penalties, allowed, strict=True):
-        row[numbers or slice(None)] = 0
-    return penalties
-
-
-def _as_sentence(words: Sequence[str]) -> Sentence:
-    if isinstance(words, str):
-        raise TypeError("tag_words takes lists of words, as in [['A', 'cat']]. For text, use tag.")
-    return Sentence(words.forms if isinstance(words, Sentence) else list(words))
+def as_model(model: PathLike | Tagger) -> ModelFile:
+    """Unlike `as_tagger`, this loads no scorer, and so none of the libraries that one needs."""
+    return model.model if isinstance(model, Tagger) else open_model(model)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postagger.sentence import BLANK, Sentence
+from postagger.sentence import Sentence, batched, flat_labels
+from postagger.tagging.confidence import probabilities
+from postagger.tagging.tagger import Tagger
 from postagger.training.augment import vary
 
 Tagsets = dict[str, list[str]]
@@ -23,14 +25,9 @@ class Example(NamedTuple):
 
 def tag_numbers(sentences: Iterable[Sentence], column: str, tags: Sequence[str]) -> np.ndarray:
     """A number for every word: -1 where it has no label, and `len(tags)` for an unknown one."""
-    numbers = {BLANK: -1} | {tag: number for number, tag in enumerate(tags)}
-    found: list[int] = []
-    for sentence in sentences:
-        if column in sentence.columns:
-            found += [numbers.get(tag, len(tags)) for tag in sentence.columns[column]]
-        else:
-            found += [-1] * len(sentence)
-    return np.array(found, np.int64)
+    numbers = {label: number for number, label in enumerate([None, *tags], -1)}
+    labels = flat_labels(sentences, column)
+    return np.array([numbers.get(label, len(tags)) for label in labels], np.int64)
 
 
 def gold_examples(sentences: Sequence[Sentence], tagsets: Tagsets) -> list[Example]:
@@ -39,6 +36,28 @@ def gold_examples(sentences: Sequence[Sentence], tagsets: Tagsets) -> list[Examp
     weights = np.zeros(tags.shape, np.float16)
     tags[..., 0], weights[..., 0] = numbers.clip(0), numbers >= 0
     return cut_examples([sentence.forms for sentence in sentences], tags, weights)
+
+
+class Guesses(NamedTuple):
+    """A model's likeliest tags in one column, and their probabilities: [words, TARGET_WIDTH]."""
+
+    tags: np.ndarray
+    weights: np.ndarray
+
+
+def best_guesses(
+    tagger: Tagger, sentences: Sequence[Sentence], *, calibrated: bool
+) -> dict[str, Guesses]:
+    parts: dict[str, list[Guesses]] = {}
+    for batch in batched(sentences, tagger.batch_words):
+        for column, scores in tagger.scores(batch).items():
+            chances = probabilities(scores, tagger.temperature(column) if calibrated else 1.0)
+            chances = np.pad(chances, ((0, 0), (0, TARGET_WIDTH)))
+            best = np.argsort(-chances, axis=1, kind="stable")[:, :TARGET_WIDTH]
+            weights = np.take_along_axis(chances, best, 1).astype(np.float16)
+            tags = best.clip(max=scores.shape[1] - 1).astype(np.int16)  # the padding has no weight
+            parts.setdefault(column, []).append(Guesses(tags, weights))
+    return {c: Guesses(*map(np.concatenate, zip(*own, strict=True))) for c, own in parts.items()}
 
 
 def cut_examples(

@@ -1,149 +1,129 @@
-"""From sentences to a whole model: the table of kinds, calibration and the manifest."""
+"""From sentences to a whole model: its scorer, what it records of its corpus, and its manifest."""
 
-from collections import Counter, defaultdict
+import dataclasses
+import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import msgspec
-import numpy as np
-from scipy.optimize import minimize_scalar
 from threadpoolctl import threadpool_limits
 
 from postagger import __version__
+from postagger.columns import COLUMNS
 from postagger.corpus.parts import digest
 from postagger.corpus.statistics import ambiguous_forms
+from postagger.errors import naming_missing_packages
 from postagger.forms import plain_form
-from postagger.model.file import Manifest, Members, ModelFile, pack
+from postagger.kinds import Kind
+from postagger.model.file import ModelFile
+from postagger.model.members import Members
+from postagger.model.schema import Manifest, TrainingData
 from postagger.model.segmenter import pack_segmenter
-from postagger.sentence import Sentence, batched, count_words
-from postagger.tagging.scorers import probabilities
-from postagger.tagging.tagger import Tagger
+from postagger.model.training_words import TrainingWords
+from postagger.sentence import Sentence, count_words
+from postagger.settings import settings_in_effect
+from postagger.training.calibration import calibrate
 from postagger.training.examples import tag_numbers
 from postagger.training.job import Job, ScorerParts
+from postagger.training.privacy import disguised, looks_like_identifier
 from postagger.training.segmenter.segmenter import fit_segmenter
 
-# By name, so that a baseline does not import torch.
-_LINEAR = "postagger.training.baselines.linear:fit_linear"
-_NEURAL = "postagger.training.neural.fitter:fit_neural"
-FITTERS = {
-    **dict.fromkeys(("most-frequent", "nb", "logreg", "svm", "perceptron"), _LINEAR),
-    "knn": "postagger.training.baselines.knn:fit_knn",
-    **dict.fromkeys(("mlp", "cnn", "rnn", "birnn", "lstm", "bilstm", "gru", "bigru"), _NEURAL),
-    "transformer": _NEURAL,
-}
-_MOST_CALIBRATION_SCORES = 20_000_000
 
-
-def is_neural(kind: str) -> bool:
-    return FITTERS[kind] == _NEURAL
-
-
-def import_fitter(kind: str) -> Callable[[Job], ScorerParts]:
-    fit: Callable[[Job], ScorerParts] = resolve_name(FITTERS[kind])
+def import_fitter(kind: Kind) -> Callable[[Job], ScorerParts]:
+    fit: Callable[[Job], ScorerParts] = resolve_name(f"postagger.training.{kind.fitter}")
     return fit
 
 
 def segmenter_members(sentences: Sequence[Sentence], base: ModelFile | None = None) -> Members:
-    if base is not None and count_words(sentences) < base.manifest.data["words"] / 10:
-        # So small a corpus would split text worse than the model does already.
-        return {name: data for name, data in base.members.items() if "segmenter" in name}
+    """A model that is fine-tuned keeps its segmenter."""
+    if base is not None:
+        return {name: data for name, data in base.members.items() if name.startswith("segmenter")}
     return pack_segmenter(fit_segmenter(sentences))
 
 
 def fit_model(job: Job, segmenter: Members) -> ModelFile:
-    fit = import_fitter(job.kind)
-    with threadpool_limits(1, "blas"):
-        parts = fit(job)
-    seen = word_statistics(job.train, list(job.tagsets), job.base)
-    settings = msgspec.structs.asdict(job.settings)
-    for name in ("embeddings", "encoder"):  # a model does not tell where its maker keeps files
-        if settings[name] and Path(settings[name]).exists():
-            settings[name] = Path(settings[name]).resolve().name
+    with naming_missing_packages():
+        fit = import_fitter(job.kind)
+        with threadpool_limits(1, "blas"):
+            parts = fit(dataclasses.replace(job, train=_disguised(job.train, job.settings.seed)))
+    seen, base = _training_words(job), job.base.manifest if job.base else None
+    penn_quotes, plain_quotes = seen.times_seen(["``", '"']).tolist()
     manifest = Manifest(
-        kind=job.kind,
-        scorer=parts.scorer,
+        kind=job.kind.name,
+        scorer=job.kind.scorer,
         tags=job.tagsets,
-        structure=parts.structure,
-        penn_quotes=seen["counts"].get("``", 0) > seen["counts"].get('"', 0),
-        feats_of_upos=_feats_of_upos(job),
-        settings=settings,
-        data={
-            "digest": digest(job.train),
-            "sentences": len(job.train),
-            "words": count_words(job.train),
-            **({"fine_tuned_from": job.base.manifest.data} if job.base else {}),
-            **parts.data,
-        },
+        structure=msgspec.to_builtins(parts.structure),
+        penn_quotes=penn_quotes > plain_quotes,
+        agreement=_agreement(job),
+        settings=_recorded_settings(job),
+        data=TrainingData(
+            digest=digest(job.train),
+            sentences=len(job.train),
+            words=count_words(job.train),
+            model_labelled_words=parts.model_labelled_words,
+            vector_coverage=parts.vector_coverage,
+            fine_tuned_from=base.data if base else None,
+        ),
         history=parts.history,
         licence=job.settings.licence,
         version=__version__,
     )
-    model = ModelFile(manifest, parts.members | segmenter | pack(training_words=seen))
-    if job.dev:
-        _calibrate(model, job.dev)
+    model = ModelFile(manifest, parts.members | segmenter | seen.pack())
+    calibrate(model, job.dev, base.temperatures if base else {})
     return model
 
 
-def _feats_of_upos(job: Job) -> list[list[int]]:
-    if not {"upos", "feats"} <= job.tagsets.keys():
-        return []
-    upos, feats = (tag_numbers(job.train, name, job.tagsets[name]) for name in ("upos", "feats"))
-    earlier = dict(enumerate(job.base.manifest.feats_of_upos if job.base else ()))
+def _disguised(sentences: Sequence[Sentence], seed: int) -> list[Sentence]:
+    """No fitter of any kind sees a real identifier, so none can keep one."""
+    rng = random.Random(seed)
+    hidden = set(filter(looks_like_identifier, {form for s in sentences for form in s.forms}))
     return [
-        sorted({*feats[(upos == number) & (feats >= 0)].tolist(), *earlier.get(number, ())})
-        for number in range(len(job.tagsets["upos"]))
+        each
+        if hidden.isdisjoint(each.forms)
+        else dataclasses.replace(each, forms=[disguised(form, rng) for form in each.forms])
+        for each in sentences
     ]
 
 
-def word_statistics(
-    sentences: Sequence[Sentence], columns: Sequence[str], base: ModelFile | None = None
-) -> dict[str, Any]:
-    """How often training saw each word, and for each column the words that had several tags."""
-    earlier: Any = {"counts": {}, "ambiguous": {}} if base is None else base.json("training_words")
-    counts = Counter[str](earlier["counts"])
-    for form, count in Counter(form for each in sentences for form in each.forms).items():
-        counts[plain_form(form)] += count
-    ambiguous = {
-        column: sorted(
-            ambiguous_forms(sentences, column).union(earlier["ambiguous"].get(column, ()))
-        )
-        for column in columns
-    }
-    return {"counts": dict(counts), "ambiguous": ambiguous}
+def _training_words(job: Job) -> TrainingWords:
+    counts = Counter[str]()
+    for form, count in Counter(form for each in job.train for form in each.forms).items():
+        if not looks_like_identifier(form):
+            counts[plain_form(form)] += count
+    seen = TrainingWords.of(counts, {c: ambiguous_forms(job.train, c) for c in job.tagsets})
+    if job.base is None:
+        return seen
+    identifiers = list(filter(looks_like_identifier, job.base.words("words")))  # of format 1
+    return seen.plus(job.base.training_words().without(identifiers))
 
 
-def _calibrate(model: ModelFile, dev: Sequence[Sentence]) -> None:
-    """Record the dev accuracy of the exported model, and a temperature for each column."""
-    tagger = Tagger(model)
-    right, labelled = Counter[str](), Counter[str]()
-    kept: dict[str, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)
-    room = _MOST_CALIBRATION_SCORES
-    for batch in batched(dev, tagger.batch_words):
-        for column, scores in tagger.scores(batch).items():
-            gold = tag_numbers(batch, column, tagger.tagsets[column])
-            right[column] += int((scores.argmax(1) == gold).sum())
-            labelled[column] += int((gold >= 0).sum())
-            known = (gold >= 0) & (gold < scores.shape[1])
-            if room > 0 and known.any():
-                kept[column].append((scores[known], gold[known]))
-                room -= scores.size
-    model.manifest.dev = {column: right[column] / n for column, n in labelled.items() if n}
-    for column, pairs in kept.items():
-        scores, gold = map(np.concatenate, zip(*pairs, strict=True))
-        model.manifest.temperatures[column] = _best_temperature(scores, gold)
+def _agreement(job: Job) -> dict[str, list[list[int]]]:
+    """For each column that follows another, the tags that may go with each tag of the other.
+
+    Those are the ones seen with it, here or by the base model. A tag that was never seen beside
+    any may go with all.
+    """
+    agreement = {}
+    for name, tags in job.tagsets.items():
+        if (leader := COLUMNS[name].follows) is None or leader not in job.tagsets:
+            continue
+        own, leading = (tag_numbers(job.train, c, job.tagsets[c]) for c in (name, leader))
+        earlier = dict(enumerate(job.base.manifest.agreement.get(name, ()) if job.base else ()))
+        seen = [
+            {*own[(leading == number) & (own >= 0)].tolist(), *earlier.get(number, ())}
+            for number in range(len(job.tagsets[leader]))
+        ]
+        free = set(range(len(tags))).difference(*seen)
+        agreement[name] = [sorted(allowed | free) if allowed else [] for allowed in seen]
+    return agreement
 
 
-def _best_temperature(scores: np.ndarray, gold: np.ndarray) -> float:
-    """The one at which confidence best predicts whether the chosen tag is right."""
-    # A little doubt in the labels keeps a small, flawless dev set from teaching certainty.
-    doubt = 1 / (len(gold) + 2)
-    right = np.where(scores.argmax(1) == gold, 1 - doubt, doubt)
-
-    def loss(logarithm: float) -> float:
-        sure = probabilities(scores, np.exp(logarithm)).max(1).astype(float).clip(1e-6, 1 - 1e-6)
-        return float(-(right * np.log(sure) + (1 - right) * np.log1p(-sure)).mean())
-
-    best = minimize_scalar(loss, bounds=(-3.5, 5), method="bounded", options={"xatol": 0.01})
-    return round(float(np.exp(best.x)), 4)
+def _recorded_settings(job: Job) -> dict[str, Any]:
+    settings = settings_in_effect(job.kind, job.settings, job.circumstances)
+    for name in ("embeddings", "encoder"):  # a model does not tell where its maker keeps files
+        if settings.get(name) and Path(settings[name]).exists():
+            settings[name] = Path(settings[name]).resolve().name
+    return settings

@@ -1,45 +1,49 @@
 """`train`: check the request, read the corpus, fit a model and save it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from postagger.columns import COLUMNS, column_names, usual_columns
 from postagger.corpus.formats import ReadOptions
-from postagger.corpus.parts import as_corpora, hold_out, read_split
-from postagger.corpus.reading import Corpus
+from postagger.corpus.parts import hold_out, read_split
+from postagger.corpus.reading import Corpus, as_corpora, refuse_unused_options
+from postagger.corpus.sources import files_read
 from postagger.corpus.statistics import count_tags
-from postagger.errors import PostaggerError, UsageError
-from postagger.io.inputs import PathLike
+from postagger.errors import PostaggerError, UsageError, does_not_apply
+from postagger.io.inputs import PathLike, list_inputs
 from postagger.io.notices import log
-from postagger.io.outputs import check_output
+from postagger.io.outputs import OutputPolicy, is_stream
 from postagger.io.workers import usable_cores
-from postagger.model.file import ModelFile, looks_like_model, model_path, open_model
-from postagger.pipeline.streaming import list_inputs
-from postagger.sentence import COLUMNS, Sentence, count_words, filled_columns
-from postagger.settings import SHAPE_SETTINGS, Settings, resolve_settings
-from postagger.tagging.tagger import Tagger, as_tagger
+from postagger.kinds import DEFAULT_KIND, Kind, kind_named
+from postagger.model.catalogue import model_files
+from postagger.model.file import SUFFIXES, ModelFile, looks_like_model
+from postagger.sentence import Sentence, count_words, filled_columns
+from postagger.settings import SHAPE_SETTINGS, Circumstances, Request, Settings, why_unused
+from postagger.tagging.tagger import Tagger, as_model
 from postagger.text.layouts import check_layout
 from postagger.training.examples import Tagsets
-from postagger.training.fitting import fit_model, is_neural, segmenter_members
-from postagger.training.job import Job, Teaching
+from postagger.training.fitting import fit_model, segmenter_members
+from postagger.training.job import Job, UnlabelledText
 
 # Fine-tuning takes smaller and fewer steps, so as to keep what the model knows.
 _FINE_TUNING = {"learning_rate": 1e-3, "updates": 600}
 
 
 def train(
-    corpus: Corpus | Sequence[Corpus],
+    corpus: Corpus | Iterable[Corpus],
     output: PathLike | None = None,
     *,
     dev: Corpus | None = None,
     kind: str | None = None,
-    columns: Sequence[str] | None = None,
+    columns: str | Sequence[str] | None = None,
     config: PathLike | None = None,
-    from_model: PathLike | None = None,
+    from_model: PathLike | Tagger | None = None,
     resume: bool = False,
+    overwrite: bool = False,
     teacher: PathLike | Tagger | None = None,
-    unlabelled: PathLike | Sequence[PathLike] = (),
+    unlabelled: PathLike | Sequence[PathLike] | None = None,
     layout: str = "text",
     threads: int | None = None,
     device: str = "cpu",
@@ -51,47 +55,47 @@ def train(
 ) -> Tagger:
     """Train a tagger, and save it if `output` is given. Other keywords are settings."""
     corpora, options = as_corpora(corpus), ReadOptions(format, encoding, fields, tag_map)
-    base = None if from_model is None else open_model(from_model)
-    kind = kind or (base.manifest.kind if base else "bilstm")
-    chosen = _settings(kind, config, settings, base)
-    texts = [unlabelled] if isinstance(unlabelled, str | os.PathLike) else list(unlabelled)
-    if (teacher is None) != (not texts):
+    base = None if from_model is None else as_model(from_model)
+    row = kind_named(kind or (base.manifest.kind if base else DEFAULT_KIND))
+    request, wanted = Request(config, settings), column_names(columns)
+    chosen = request.resolve(row) if base is None else _fine_tuning_settings(request, row, base)
+    text = _unlabelled_text(unlabelled, layout, encoding)
+    refuse_unused_options(options, [*corpora, dev], has_text=text is not None)
+    if (teacher is None) != (text is None):
         raise UsageError("--teacher and --unlabelled go together: give both.")
-    if teacher is not None and not is_neural(kind):
-        raise UsageError(f"Only a neural kind can learn from a teacher, and {kind} is not one.")
-    if chosen.embeddings and (kind == "transformer" or not is_neural(kind)):
-        if settings.get("embeddings"):
-            raise UsageError(f"The {kind} kind does not use --embeddings.")
-        log.info("The %s kind does not use embeddings.", kind)
-    check_layout(layout)
-    checkpoint = None
-    if output is not None:
-        used = [each for each in (from_model, teacher) if isinstance(each, str | Path)]
-        check_model_output(output, list(map(model_path, used)))
-        checkpoint = Path(f"{output}.checkpoint") if is_neural(kind) else None
-    if resume and not (checkpoint and checkpoint.exists()):
-        raise PostaggerError(
-            f"There is no checkpoint of {output} to resume. Train again without --resume."
-        )
+    for option, given in (
+        ("--teacher", teacher),
+        ("--device", device != "cpu"),
+        ("--resume", resume),
+    ):
+        if given and not row.is_neural:
+            raise does_not_apply(option, f"it is for the neural kinds, and {row.name} is not one")
+    teaching = None if teacher is None else as_model(teacher)
 
-    if not resume and checkpoint is not None and checkpoint.exists():
-        log.warning("Starting afresh. To go on from %s, stop now and add --resume.", checkpoint)
+    reads = [*files_read([*corpora, dev]), config, tag_map]
+    reads += model_files([from_model, teacher, chosen.embeddings])
+    reads += [source.path for source in text.sources] if text else []
+    checkpoint = _check_outputs(output, row, reads, resume=resume, overwrite=overwrite)
 
-    split = read_split(corpora, options, dev)
+    split = read_split(corpora, options, dev, with_test=text is not None)
+    circumstances = Circumstances(teaching is not None, bool(split.dev), base is not None)
+    for remark in request.check_effect({row.name: chosen}, circumstances):
+        log.info("%s", remark)
     whole = split.train  # the segmenter needs no dev set, so it learns from what is held out too
     if not split.dev:
         split.train, split.dev = hold_out(split.train, chosen.holdout, chosen.seed, "dev")
-    tagsets = choose_tagsets(split.train, columns, base)
+    tagsets = choose_tagsets(split.train, wanted, base)
     if split.dev and not tagsets.keys() & set(filled_columns(split.dev)):
         raise PostaggerError(f"The dev set has no {' or '.join(tagsets)} tags to score against.")
-    job = Job(kind, chosen, split.train, split.dev, tagsets, usable_cores(threads), device, base)
+    if text is not None:
+        text.held_out = split.dev + split.test
+
+    job = Job(row, chosen, split.train, split.dev, tagsets, circumstances, usable_cores(threads))
+    job.device, job.base, job.teacher, job.unlabelled = device, base, teaching, text
     job.checkpoint, job.resume = checkpoint, resume
-    if teacher is not None:
-        sources = [source for source, _ in list_inputs(texts)]
-        job.teaching = Teaching(as_tagger(teacher).model, sources, layout, encoding)
     log.info(
         "Training %s for %s on %s words in %s sentences.",
-        *(kind, ", ".join(tagsets), f"{count_words(job.train):,}", f"{len(job.train):,}"),
+        *(row.name, ", ".join(tagsets), f"{count_words(job.train):,}", f"{len(job.train):,}"),
     )
     model = fit_model(job, segmenter_members(whole, base))
     if output is not None:
@@ -105,54 +109,96 @@ def train(
     return Tagger(model)
 
 
-def check_model_output(output: PathLike, inputs: Sequence[PathLike] = ()) -> None:
-    check_output(output, inputs)
-    if Path(output).exists() and not looks_like_model(output):
-        raise PostaggerError(f"{output} exists and is not a model. Name another file with -o.")
+def _unlabelled_text(
+    given: PathLike | Sequence[PathLike] | None, layout: str, encoding: str
+) -> UnlabelledText | None:
+    check_layout(layout)
+    paths = [given] if isinstance(given, str | os.PathLike) else list(given or ())
+    if not paths:
+        if layout != "text":
+            raise does_not_apply("-i", "it gives the layout of --unlabelled text")
+        return None
+    sources = [each.source for each in list_inputs(paths)]
+    for source in sources:
+        if is_stream(source.path):
+            raise UsageError(f"Unlabelled text is read twice, so save {source.name} as a file.")
+    return UnlabelledText(sources, layout, encoding)
 
 
-def _settings(
-    kind: str, config: PathLike | None, overrides: dict[str, Any], base: ModelFile | None
-) -> Settings:
-    if base is None:
-        return resolve_settings(kind, config, overrides)
-    if base.manifest.scorer != "neural":
+def _check_outputs(
+    output: PathLike | None,
+    kind: Kind,
+    reads: Sequence[PathLike | None],
+    *,
+    resume: bool,
+    overwrite: bool,
+) -> Path | None:
+    """Returns the checkpoint's path, if the run keeps one."""
+    if output is None:
+        if resume or overwrite:
+            raise does_not_apply("resume" if resume else "overwrite", "there is no output")
+        return None
+    if is_stream(output):
+        raise UsageError(f"A model is saved as a file, and {output} is not one.")
+    policy = OutputPolicy(reads, overwrite=overwrite or resume)
+    refuse_other_than_a_model(output)
+    policy.check_typed(output, "a model", SUFFIXES, packs=False)
+    if not kind.is_neural:
+        return None
+    checkpoint = Path(f"{output}.checkpoint")
+    if resume and not checkpoint.exists():
         raise PostaggerError(
-            f"{base.name} is a {base.manifest.kind} model, which --from cannot fine-tune. "
+            f"There is no checkpoint of {output} to resume. Train again without --resume."
+        )
+    policy.check_chosen([checkpoint], ", or --resume to go on from it")
+    return checkpoint
+
+
+def refuse_other_than_a_model(output: PathLike) -> None:
+    if os.path.isfile(output) and not looks_like_model(output):
+        raise PostaggerError(f"{output} exists and is not a model, so it will not be replaced.")
+
+
+def _fine_tuning_settings(request: Request, kind: Kind, base: ModelFile) -> Settings:
+    own = kind_named(base.manifest.kind)
+    if own.encoder is None:
+        raise PostaggerError(
+            f"{base.name} is a {own.name} model, which --from cannot fine-tune. "
             "It takes the recurrent kinds, mlp and cnn."
         )
-    shape = {name: base.manifest.settings[name] for name in SHAPE_SETTINGS}
-    kept = {name: base.manifest.settings[name] for name in ("licence", "review_below")}
-    inherited = shape | kept | _FINE_TUNING
-    chosen = resolve_settings(kind, config, overrides, inherited)
-    changed = [name for name in shape if getattr(chosen, name) != shape[name]]
-    changed += ["kind"] * (kind != base.manifest.kind) + ["embeddings"] * bool(chosen.embeddings)
+    recorded, kept = base.manifest.settings, (*SHAPE_SETTINGS, "licence", "review_below")
+    inherited = {name: recorded[name] for name in kept if name in recorded} | _FINE_TUNING
+    with base.reading():
+        saved = Request().resolve(own, inherited)
+    chosen = request.resolve(kind, inherited)
+    changed = ["kind"] * (kind != own) + [
+        name
+        for name in SHAPE_SETTINGS
+        if getattr(chosen, name) != getattr(saved, name)
+        and not why_unused(name, own, chosen, Circumstances())
+    ]
     if changed:
         raise UsageError(f"--from keeps the model's shape, so {', '.join(changed)} cannot be set.")
     return chosen
 
 
 def choose_tagsets(
-    sentences: Sequence[Sentence], columns: Sequence[str] | None, base: ModelFile | None = None
+    sentences: Sequence[Sentence], wanted: Sequence[str], base: ModelFile | None = None
 ) -> Tagsets:
-    """The columns to learn and their tags. A base model's tags keep their places."""
-    filled = filled_columns(sentences)
+    """The columns to learn and their tags. A base model's columns stay, and its tags in place."""
+    filled, old = filled_columns(sentences), base.manifest.tags if base else {}
     if not filled:
         raise PostaggerError("The corpus has no tags: every tag column holds only _.")
-    if isinstance(columns, str):
-        columns = columns.split(",")
-    for column in columns or ():
-        if column not in COLUMNS:
-            raise UsageError(f"Unknown column {column!r}. Choose from: {', '.join(COLUMNS)}.")
-        if column not in filled:
-            raise PostaggerError(f"The corpus has no {column} tags. It has: {', '.join(filled)}.")
-    wanted = columns or [column for column in filled if column != "feats"] or filled
-    tagsets = {c: list(count_tags(sentences, c)) for c in COLUMNS if c in wanted}
-    if base is None:
-        return tagsets
-    old = base.manifest.tags
+    lacking = [column for column in wanted if column not in filled]
+    if missing := [c for c in lacking if c not in old or len(lacking) == len(wanted)]:
+        raise PostaggerError(f"The corpus has no {missing[0]} tags. It has: {', '.join(filled)}.")
+    wanted = wanted or [*usual_columns(filled), *old]
     return {
-        column: list(dict.fromkeys([*old.get(column, ()), *tagsets.get(column, ())]))
+        column: list(
+            dict.fromkeys(
+                [*old.get(column, ()), *(count_tags(sentences, column) if column in filled else ())]
+            )
+        )
         for column in COLUMNS
-        if column in tagsets or (column in old and not columns)
+        if column in wanted
     }

@@ -18,14 +18,17 @@ def test_a_closed_pipe_is_quiet(write):
 @pytest.mark.parametrize(
     ("arguments", "banned"),
     [
-        (["tag", "--text", "Hi."], {"torch", "sklearn", "gensim", "nltk", "scipy", "onnx"}),
-        (["--help"], {"numpy", "onnxruntime", "rich"}),
+        (
+            ["tag", "--text", "Hi."],
+            {"torch", "sklearn", "gensim", "nltk", "scipy", "onnx", "pydantic", "rich"},
+        ),
+        (["--help"], {"numpy", "onnxruntime"}),
     ],
 )
 def test_nothing_heavy_is_imported(arguments, banned):
     log = run(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "click" in imported and not imported & banned
+    assert "typer" in imported and not imported & banned
 
 
 def test_tagging_leaves_no_telemetry_in_the_home_folder(tmp_path):
@@ -39,9 +42,9 @@ def test_tagging_leaves_no_telemetry_in_the_home_folder(tmp_path):
 def test_version_and_completion():
     assert run("--version").stdout == f"postagger {postagger.__version__}\n"
     asked = {
-        "_POSTAGGER_COMPLETE": "bash_complete",
+        "_POSTAGGER_COMPLETE": "complete_bash",
         "COMP_WORDS": "postagger ev",
         "COMP_CWORD": "1",
     }
-    assert run(env=os.environ | asked).stdout.split() == ["plain,evaluate"]
+    assert run(env=os.environ | asked).stdout.split() == ["evaluate"]
     assert "_POSTAGGER_COMPLETE" in run("--show-completion", "zsh").stdout

@@ -12,13 +12,13 @@ from support import conllu, pairs
 @pytest.fixture
 def server(monkeypatch, tmp_path):
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as files:
-        files.writestr("UD_Toy-A-r2.16/toy-ud-test.conllu", conllu("a/DET"))
-        files.writestr("UD_Toy-A-r2.16/not-to-release/test.conllu", conllu("b/X"))
+        files.writestr("UD_Toy-A-r2.18/toy-ud-test.conllu", conllu("a/DET"))
+        files.writestr("UD_Toy-A-r2.18/not-to-release/test.conllu", conllu("b/X"))
     whole = archive.getvalue()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            name = self.path.removesuffix("/archive/refs/tags/r2.16.zip")
+            name = self.path.removesuffix("/archive/refs/tags/r2.18.zip")
             body = {"/UD_Toy-A": whole, "/UD_Toy-Cut": whole[:99]}.get(name)
             self.send_response(200 if body else 404)
             self.end_headers()

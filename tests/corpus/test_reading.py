@@ -33,7 +33,7 @@ from support import FORMATS, conllu, rows
         (b"%PDF-1.7\n", "is a PDF"),
         (b"PK\x03\x04" + b"\0" * 26 + b"[Content_Types].xml", "Word"),
         (FORMATS["tsv"].replace("é", "e").encode("utf-16-le"), "--encoding utf-16-le"),
-        (gzip.compress(FORMATS["tsv"].encode())[:-9], "cut short"),
+        (gzip.compress(FORMATS["tsv"].encode(), mtime=0)[:-9], "cut short"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -1,11 +1,11 @@
 import pytest
 
-from postagger.model import file as modelfile
+from postagger.model.catalogue import model_path
 
 
 def test_the_bundled_model_fits_its_limit(en):
     assert en.columns == ["upos", "xpos", "feats"]
-    assert modelfile.model_path("en").stat().st_size <= 20_000_000
+    assert model_path("en").stat().st_size <= 20_000_000
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def rezipped(source, target, member, change):
 @pytest.mark.parametrize(
     ("member", "change", "message"),
     [
-        ("manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 2'), "newer"),
+        ("manifest.json", lambda data: data.replace(b'"format": 1', b'"format": 99'), "newer"),
         ("manifest.json", lambda data: data.replace(b"NOUN", b"NAME"), "altered"),
         ("manifest.json", lambda data: b"[" * 100_000, "altered"),
         ("manifest.json", lambda data: data + b" " * (65 << 20), "unpacks to more"),
@@ -86,7 +86,10 @@ def test_members_mangled_under_good_checksums_raise_only_our_errors(tmp_path, sc
     except PostaggerError as error:
         assert "mangled" in str(error)
     else:
-        assert tagger.model.members.keys() == members.keys() - {"manifest.json"}
+        assert tagger.model.members.keys() >= members.keys() - {
+            "manifest.json",
+            "training_words.json",
+        }
 
 
 def test_loading_reads_no_other_file_and_no_pickle(tmp_path, monkeypatch):

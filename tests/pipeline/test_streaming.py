@@ -13,7 +13,9 @@ def test_a_bad_file_in_a_folder_costs_only_its_own_output(before, write, tmp_pat
     write("in/c.jsonl", '{"text": "Fine."}\n{"text": 7}\n')
     write("in/d.txt", "Cats sleep.")
     old = write("out/b.txt", "old")
-    errors = run("tag", tmp_path / "in", "-o", old.parent, "--threads", 2, status=1).stderr
+    errors = run(
+        "tag", tmp_path / "in", "-o", old.parent, "--overwrite", "--threads", 2, status=1
+    ).stderr
     assert "b.txt, line 1" in errors and "c.jsonl, line 2" in errors and "2 of the files" in errors
     assert sorted(path.name for path in old.parent.iterdir()) == ["a.txt", "b.txt", "d.txt"]
     assert old.read_text() == "old" and (old.parent / "d.txt").read_text().startswith("Cats/NOUN")

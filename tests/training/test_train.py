@@ -33,7 +33,7 @@ def test_the_same_seed_gives_the_same_file(kind, model_of, tmp_path):
 
 def test_ten_sentences_train_with_the_defaults(sample):
     tagger = postagger.train(sample[:10], holdout=0, threads=1)
-    assert tagger.model.manifest.data["sentences"] == 10
+    assert tagger.model.manifest.data.sentences == 10
     assert accuracy(sample[:10], tagger) > 0.95
 
 

@@ -1,24 +1,24 @@
-"""The corpus formats, and telling them apart by their first lines."""
+"""The table of formats, which serves corpora, `tag`'s input and every output."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from postagger.corpus.formats.conllu import PLUS_HEADER, read_conllu
-from postagger.corpus.formats.slash import find_separator, read_slash
-from postagger.corpus.formats.tables import find_delimiter, read_columns
-from postagger.corpus.formats.trees import LEAF, read_trees
-from postagger.errors import PostaggerError, UsageError
-from postagger.io.inputs import PathLike, Source, read_lines
+from postagger.corpus.formats import conllu, jsonl, slash, tables, trees
+from postagger.corpus.formats.base import Format, Origin, Sample, Writer
+from postagger.errors import PostaggerError, UsageError, does_not_apply
+from postagger.io.inputs import PathLike, Source, plain_suffix, read_lines
 from postagger.sentence import Sentence
 
-_READERS = {"conllu": read_conllu, "conllx": read_conllu, "slash": read_slash, "trees": read_trees}
-_DELIMITERS = {"conll2000": "\t ", "conll2003": "\t ", "tsv": "\t", "csv": ",;"}
-FORMATS = (*_READERS, *_DELIMITERS)
+# Detectors are asked in this order, so the formats that are surest of themselves come first.
+_ROWS = (*conllu.FORMATS, *trees.FORMATS, *slash.FORMATS, *tables.FORMATS, *jsonl.FORMATS)
+FORMATS = {each.name: each for each in _ROWS}
+CORPUS_FORMATS = [each.name for each in _ROWS if each.read]
+INPUT_FORMATS = [each.name for each in _ROWS if each.read or each.read_documents]
+WRITERS: dict[str, Writer] = {each.name: each.writer for each in _ROWS if each.writer}
+
 _SAMPLE_LINES = 300
-_TREE_START = re.compile(r"\s*\(([^\s()/,;]*\s*(\(|$)|[^\s()/,;]+ [^\s()]+\))")
-_CONLLU_ROW = re.compile(r"\d+([-.]\d+)?\t")
 
 
 @dataclass(frozen=True)
@@ -31,61 +31,51 @@ class ReadOptions:
     tag_map: PathLike | None = None
 
     def __post_init__(self) -> None:
-        if self.format not in (None, *FORMATS):
-            raise UsageError(f"Unknown format {self.format!r}. Choose from: {', '.join(FORMATS)}.")
+        if self.format not in (None, *CORPUS_FORMATS):
+            choices = ", ".join(CORPUS_FORMATS)
+            raise UsageError(f"Unknown format {self.format!r}. Choose from: {choices}.")
 
 
-def sample_lines(lines: Iterator[str]) -> list[str]:
-    return list(islice(lines, _SAMPLE_LINES))
+def implied_input_format(source: Source) -> str | None:
+    return next((each.name for each in _ROWS if source.suffix in each.suffixes), None)
 
 
-def detect_format(sample: Sequence[str], suffix: str) -> str | None:
+def output_format(named: str | None, output: PathLike | None, default: str) -> str:
+    """The format that is named, or else the one that the output's suffix implies."""
+    if named is not None and named not in WRITERS:
+        raise UsageError(f"Unknown format {named!r}. Choose from: {', '.join(WRITERS)}.")
+    suffix = plain_suffix(output or "")
+    if named is not None or suffix == ".txt" or suffix in WRITERS[default].suffixes:
+        return named or default
+    return next((name for name, writer in WRITERS.items() if suffix in writer.suffixes), default)
+
+
+def detect_format(source: Source, encoding: str) -> Format | None:
     """None means plain text, or nothing at all."""
-    filled = [line for line in sample if line.strip()]
-    rows = [line for line in filled if not line.startswith(("#", "*x*"))]
-    if not filled:
-        return None
-    ten_fields = sum(bool(_CONLLU_ROW.match(r)) and r.rstrip().count("\t") == 9 for r in rows)
-    if suffix == ".conllu" or filled[0].startswith(PLUS_HEADER) or ten_fields > len(rows) / 2:
-        return "conllu"
-    if rows and _TREE_START.match(rows[0]) and any(map(LEAF.search, rows[:20])):
-        return "trees"
-    delimiter = find_delimiter(sample)
-    if find_separator(rows) and not (delimiter in (",", ";") and suffix == ".csv"):
-        return "slash"
-    if delimiter is None or (delimiter != "\t" and _is_prose(rows, delimiter)):
-        return None
-    return {"\t": "tsv", " ": "conll2000"}.get(delimiter, "csv")
+    with closing(read_lines(source, encoding)) as lines:
+        return _detect(Sample(list(islice(lines, _SAMPLE_LINES)), source.suffix))
 
 
-def _is_prose(rows: Sequence[str], delimiter: str) -> bool:
-    """Sentences of equal length look like a table, but none of their fields looks like tags."""
-    if delimiter != " ":
-        return sum(row.count(" ") > row.count(delimiter) + 1 for row in rows) > len(rows) / 2
-    table = [row.split() for row in rows]
-    for position in range(1, min(map(len, table[-3:]), default=0)):
-        cells = [row[position] for row in table if len(row) > position]
-        in_capitals = sum(cell == cell.upper() for cell in cells) > 0.8 * len(cells)
-        repeats = len(cells) > 20 and len(set(cells)) < len({row[0] for row in table}) * 0.7
-        if (in_capitals and any(map(str.isupper, cells))) or repeats:
-            return False
-    return True
+def _detect(sample: Sample) -> Format | None:
+    if not any(line.strip() for line in sample.lines):
+        return None
+    return next((each for each in _ROWS if each.detect and each.detect(sample)), None)
 
 
 def read_file(source: Source, options: ReadOptions) -> Iterator[Sentence]:
-    lines = read_lines(source, options.encoding)
-    sample = sample_lines(lines)
-    name = options.format or detect_format(sample, source.suffix)
-    if options.fields and name in ("conllu", "conllx", None):
-        name = "conll2000"
-    if name in _READERS:
-        yield from _READERS[name](chain(sample, lines), source.name)
-    elif name is not None:
-        yield from read_columns(
-            chain(sample, lines), source.name, _DELIMITERS[name], options.fields
-        )
-    elif any(line.strip() for line in chain(sample, lines)):
-        raise PostaggerError(
-            f"{source.name} looks like plain text, and a corpus needs a tag for each word. "
-            f"If it has tags, name its format with --corpus-format ({', '.join(FORMATS)})."
-        )
+    rest = read_lines(source, options.encoding)
+    sample = Sample(list(islice(rest, _SAMPLE_LINES)), source.suffix)
+    lines = chain(sample.lines, rest)
+    format = FORMATS[options.format] if options.format else _detect(sample)
+    if options.fields and format is None:
+        format = tables.SPACED
+    if format is None or format.read is None:
+        if any(line.strip() for line in lines):
+            raise PostaggerError(
+                f"{source.name} looks like plain text, and a corpus needs a tag for each word. If "
+                f"it has tags, name its format with --corpus-format ({', '.join(CORPUS_FORMATS)})."
+            )
+    elif options.fields and not format.takes_fields:
+        raise does_not_apply("--fields", f"it is for tables, and {source.name} is {format.name}")
+    else:
+        yield from format.read(lines, Origin(source.name, fields=options.fields))

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from postagger.corpus.tagsets import PENN, UNIVERSAL, are_chunk_tags, are_universal
+from postagger.columns import BLANK, COLUMNS
+from postagger.corpus.tagsets import PENN, UNIVERSAL, are_universal
 from postagger.errors import PostaggerError, UsageError, quoted
 from postagger.io.notices import log
-from postagger.sentence import BLANK, COLUMNS
 
 Fields = dict[str, int]
 Row = list[str]
@@ -16,10 +16,7 @@ Row = list[str]
 ROLES = ("form", *COLUMNS, "sentence", "id")
 _HEADINGS = {
     "form": "words?|tokens?|forms?|wordform|text|surface",
-    "upos": "upos(tag)?|cpos(tag)?|universal(pos|tag)?",
-    "xpos": "xpos(tag)?",
-    "feats": "feats|features|morph(ology)?",
-    "chunk": "chunks?(tags?)?",
+    **{name: column.headings for name, column in COLUMNS.items()},
     "sentence": "(sent|sentence|s)(id|no|nr|num|number|index|idx)?",
     "id": "(word|token)?(id|no|nr|index|idx)",
     "pos": "pos(tags?)?|partofspeech",
@@ -94,9 +91,10 @@ def infer_fields(header: Row | None, rows: Sequence[Row], name: str) -> Fields:
         candidates = [i for i in candidates if _could_be_tags(values[i], values[fields["form"]])]
     for index in candidates:
         role = _tag_role(values[index])
-        if role == "chunk" and set(values[index]) & {"B-PER", "I-PER", "B-per", "B-geo"}:
+        spans = COLUMNS[role].marks_spans
+        if spans and set(values[index]) & {"B-PER", "I-PER", "B-per", "B-geo"}:
             continue  # named entities
-        if fields.setdefault(role, index) != index and role != "chunk":
+        if fields.setdefault(role, index) != index and not spans:
             log.info("%s: passed over field %d. --fields picks others.", name, index + 1)
     if not fields.keys() & set(COLUMNS):
         raise PostaggerError(
@@ -126,6 +124,11 @@ def _tag_role(cells: Sequence[str]) -> str:
     tags = [cell for cell in cells if cell and cell != BLANK]
     if are_universal(tags):
         return "upos"
-    if are_chunk_tags(tags):
-        return "chunk"
-    return "feats" if tags and all("=" in tag for tag in tags) else "xpos"
+    for name, column in reversed(COLUMNS.items()):
+        if (
+            tags
+            and column.tag_pattern
+            and all(re.fullmatch(column.tag_pattern, t) for t in set(tags))
+        ):
+            return name
+    return "xpos"

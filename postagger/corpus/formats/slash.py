@@ -4,15 +4,26 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from postagger.corpus.formats.base import (
+    Format,
+    Origin,
+    Sample,
+    Writer,
+    interleaved,
+    listed_alternatives,
+)
+from postagger.corpus.formats.tables import delimiter_of
 from postagger.corpus.limits import LONGEST_SENTENCE, unbroken_sentence
 from postagger.corpus.tagsets import first_alternative
 from postagger.errors import error_at, quoted
-from postagger.forms import PENN_BRACKETS
+from postagger.forms import PENN_BRACKETS, printable
 from postagger.sentence import Sentence
 
 _ITEM = re.compile(r"[^ \t]+")
 _PENN_MARKUP = re.compile(r"\[|\]|={4,}")
 _PENN_CLOSERS = ("''", ")", "-RRB-", ".")
+_DOUBTFUL_BELOW = 0.8
+_CYAN, _MARKED_YELLOW, _RESET = "\x1b[36m", "\x1b[1;4;33m", "\x1b[0m"
 
 
 def unescape(form: str) -> str:
@@ -30,8 +41,14 @@ def find_separator(sample: Sequence[str]) -> str | None:
     return separator if counts[separator] > 0.6 * len(items) else None
 
 
-def read_slash(lines: Iterable[str], name: str) -> Iterator[Sentence]:
-    lines = iter(lines)
+def _detect(sample: Sample) -> bool:
+    if sample.suffix == ".csv" and delimiter_of(sample) in (",", ";"):
+        return False
+    return find_separator(sample.rows) is not None
+
+
+def read_slash(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
+    lines, name = iter(lines), origin.name
     sample = list(islice(lines, 500))
     separator = find_separator(sample) or "/"
     items = [found for line in sample if (found := _ITEM.findall(line))]
@@ -76,3 +93,44 @@ def read_slash(lines: Iterable[str], name: str) -> Iterator[Sentence]:
         if line_ends_sentence or not (found or penn):
             yield from finish()
     yield from finish()
+
+
+def write_slash(sentence: Sentence, columns: Sequence[str]) -> str:
+    return _line(sentence, sentence.forms, _tags(sentence, columns[0]))
+
+
+def _write_for_terminal(sentence: Sentence, columns: Sequence[str], colour: bool) -> str:
+    """A doubtful tag gets a `?`, and is yellow where the others are cyan."""
+    shown = []
+    for tag, confidence in zip(_tags(sentence, columns[0]), sentence.confidence or (), strict=True):
+        doubtful = confidence < _DOUBTFUL_BELOW
+        text = printable(tag) + "?" * doubtful
+        shown.append(f"{_MARKED_YELLOW if doubtful else _CYAN}{text}{_RESET}" if colour else text)
+    return _line(sentence, list(map(printable, sentence.forms)), shown)
+
+
+def _tags(sentence: Sentence, column: str) -> list[str]:
+    if sentence.alternatives is None:
+        return sentence.tags_or_blanks(column)
+    return listed_alternatives(sentence)
+
+
+def _line(sentence: Sentence, forms: Sequence[str], tags: Sequence[str]) -> str:
+    pieces = interleaved(len(forms), forms, "/", tags, " ")
+    pieces[-1:] = " " if sentence.continued else "\n"
+    return "".join(pieces)
+
+
+FORMATS = (
+    Format(
+        name="slash",
+        detect=_detect,
+        read=read_slash,
+        writer=Writer(
+            write=write_slash,
+            suffixes=(".txt",),
+            columns="one",
+            write_for_terminal=_write_for_terminal,
+        ),
+    ),
+)

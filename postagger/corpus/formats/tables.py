@@ -4,17 +4,20 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import chain, islice
 
+from postagger.columns import BLANK, COLUMNS
+from postagger.corpus.formats.base import Format, Origin, Sample, Writer, listed_alternatives
 from postagger.corpus.formats.fields import Fields, find_header, infer_fields, named_fields
 from postagger.corpus.limits import LONGEST_SENTENCE, unbroken_sentence
 from postagger.errors import error_at, quoted
-from postagger.io.inputs import QUOTED_CELL
 from postagger.io.notices import log
-from postagger.sentence import COLUMNS, Sentence
+from postagger.sentence import Sentence
 
-SAMPLE_LINES = 2000
+_SAMPLE_LINES = 2000
 _COMMENT = re.compile(r"#\s*[\w.]+( id)?\s*=\s|# (newdoc|newpar)\b|sep=.$")
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")+"')
 _SPACES = re.compile(r"[ \t]+")
 
 
@@ -37,6 +40,32 @@ def find_delimiter(sample: Sequence[str], among: str = "\t,; ") -> str | None:
     return best
 
 
+@lru_cache(1)  # each of the table formats asks about the same sample
+def delimiter_of(sample: Sample) -> str | None:
+    return find_delimiter(sample.lines)
+
+
+def _detect(delimiters: str, sample: Sample) -> bool:
+    delimiter = delimiter_of(sample)
+    if delimiter is None or delimiter not in delimiters:
+        return False
+    return delimiter == "\t" or not _is_prose(sample.rows, delimiter)
+
+
+def _is_prose(rows: Sequence[str], delimiter: str) -> bool:
+    """Sentences of equal length look like a table, but none of their fields looks like tags."""
+    if delimiter != " ":
+        return sum(row.count(" ") > row.count(delimiter) + 1 for row in rows) > len(rows) / 2
+    table = [row.split() for row in rows]
+    for position in range(1, min(map(len, table[-3:]), default=0)):
+        cells = [row[position] for row in table if len(row) > position]
+        in_capitals = sum(cell == cell.upper() for cell in cells) > 0.8 * len(cells)
+        repeats = len(cells) > 20 and len(set(cells)) < len({row[0] for row in table}) * 0.7
+        if (in_capitals and any(map(str.isupper, cells))) or repeats:
+            return False
+    return True
+
+
 def _splitter(delimiter: str) -> Callable[[str], list[str]]:
     def by_spaces(line: str) -> list[str]:
         return _SPACES.split(line.strip(" \t"))
@@ -48,7 +77,7 @@ def _splitter(delimiter: str) -> Callable[[str], list[str]]:
             cells = [cell.strip(" ") for cell in cells]
         if '"' not in line:
             return cells
-        return [c[1:-1].replace('""', '"') if QUOTED_CELL.fullmatch(c) else c for c in cells]
+        return [c[1:-1].replace('""', '"') if _QUOTED_CELL.fullmatch(c) else c for c in cells]
 
     def by_csv(line: str) -> list[str]:
         try:
@@ -60,11 +89,9 @@ def _splitter(delimiter: str) -> Callable[[str], list[str]]:
     return {" ": by_spaces, "\t": by_tabs}.get(delimiter, by_csv)
 
 
-def read_columns(
-    lines: Iterable[str], name: str, delimiters: str, picked: str | None
-) -> Iterator[Sentence]:
-    lines = iter(lines)
-    sample = list(islice(lines, SAMPLE_LINES))
+def read_table(delimiters: str, lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
+    lines, name, picked = iter(lines), origin.name, origin.fields
+    sample = list(islice(lines, _SAMPLE_LINES))
     split = _splitter(find_delimiter(sample, delimiters) or delimiters[0])
     rows = [[] if _COMMENT.match(line) else split(line) for line in sample]
     header_at = find_header(rows)
@@ -90,7 +117,7 @@ def _sentences(
     name: str,
 ) -> Iterator[Sentence]:
     columns = {column: fields[column] for column in COLUMNS if column in fields}
-    needed = [fields["form"], *(index for c, index in columns.items() if c != "feats")]
+    needed = [fields["form"], *(at for c, at in columns.items() if not COLUMNS[c].blank_is_label)]
     least_width = max(fields.values()) + 1
     rows: list[list[str]] = []
     numbers: list[int] = []
@@ -98,7 +125,7 @@ def _sentences(
 
     def finish() -> Iterator[Sentence]:
         if rows:
-            tags = {c: [row[index] or "_" for row in rows] for c, index in columns.items()}
+            tags = {c: [row[index] or BLANK for row in rows] for c, index in columns.items()}
             forms = [row[fields["form"]] for row in rows]
             yield Sentence(forms, tags, path=name, lines=numbers[:])
         rows.clear()
@@ -142,3 +169,45 @@ def _sentences(
         if len(rows) > LONGEST_SENTENCE:
             raise unbroken_sentence(name, numbers[0])
     yield from finish()
+
+
+def write_tsv(sentence: Sentence, columns: Sequence[str]) -> str:
+    fields = [sentence.forms, *map(sentence.tags_or_blanks, columns)]
+    if sentence.alternatives is not None:
+        fields.append(listed_alternatives(sentence))
+    if any('"' in "".join(cells) for cells in fields):
+        fields = [list(map(_tsv_cell, cells)) for cells in fields]
+    return "\n".join(map("\t".join, zip(*fields, strict=True))) + "\n\n" if sentence.forms else ""
+
+
+def _tsv_cell(text: str) -> str:
+    """Quote only what the reader would otherwise take for a quoted cell."""
+    return '"' + text.replace('"', '""') + '"' if _QUOTED_CELL.fullmatch(text) else text
+
+
+def _tsv_header(columns: Sequence[str]) -> str:
+    return "\t".join(["form", *columns]) + "\n" if len(columns) > 1 else ""
+
+
+SPACED = Format(
+    name="conll2000",
+    detect=partial(_detect, " "),
+    read=partial(read_table, "\t "),
+    takes_fields=True,
+)
+FORMATS = (
+    Format(
+        name="tsv",
+        detect=partial(_detect, "\t"),
+        read=partial(read_table, "\t"),
+        takes_fields=True,
+        writer=Writer(
+            write=write_tsv, suffixes=(".tsv", ".conll", ".txt"), columns="main", header=_tsv_header
+        ),
+    ),
+    Format(
+        name="csv", detect=partial(_detect, ",;"), read=partial(read_table, ",;"), takes_fields=True
+    ),
+    SPACED,
+    Format(name="conll2003", read=SPACED.read, takes_fields=True),
+)

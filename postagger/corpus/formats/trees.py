@@ -4,20 +4,28 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from postagger.corpus.formats.base import Format, Origin, Sample
 from postagger.corpus.formats.slash import unescape
 from postagger.corpus.limits import DEEPEST_TREE
 from postagger.corpus.tagsets import first_alternative
 from postagger.errors import error_at, quoted
 from postagger.sentence import Sentence
 
-LEAF = re.compile(r"\([^ \t()]+[ \t]+[^ \t()]+[ \t]*\)")
+_LEAF = re.compile(r"\([^ \t()]+[ \t]+[^ \t()]+[ \t]*\)")
+_TREE_START = re.compile(r"\s*\(([^\s()/,;]*\s*(\(|$)|[^\s()/,;]+ [^\s()]+\))")
 _BRACKET = re.compile(r"[()]")
 _WORD = r"[^ \t\n()]+"
 
 
-def read_trees(lines: Iterable[str], name: str) -> Iterator[Sentence]:
+def _detect(sample: Sample) -> bool:
+    rows = sample.rows[:20]
+    return bool(rows and _TREE_START.match(rows[0]) and any(map(_LEAF.search, rows)))
+
+
+def read_trees(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
     from nltk import Tree
 
+    name = origin.name
     for first_line, text in _bracketed(lines, name):
         try:
             tree = Tree.fromstring(text, node_pattern=_WORD, leaf_pattern=_WORD)
@@ -80,3 +88,6 @@ def _bracketed(lines: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
             )
     if depth:
         raise error_at(name, first_line, unclosed)
+
+
+FORMATS = (Format(name="trees", detect=_detect, read=read_trees),)

@@ -6,10 +6,11 @@ from typing import Protocol
 
 import numpy as np
 
+from postagger.errors import naming_missing_packages
 from postagger.model.file import ModelFile
 
 # By name, so that a model imports only the libraries that it needs.
-_SCORERS = {
+SCORERS = {
     "neural": "postagger.tagging.scorers.neural:NeuralScorer",
     "linear": "postagger.tagging.scorers.linear:LinearScorer",
     "knn": "postagger.tagging.scorers.knn:NeighborScorer",
@@ -26,11 +27,6 @@ class Scorer(Protocol):
 
 
 def load_scorer(model: ModelFile, columns: Sequence[str]) -> Scorer:
-    scorer: Scorer = resolve_name(_SCORERS[model.manifest.scorer])(model, columns)
+    with naming_missing_packages():
+        scorer: Scorer = resolve_name(SCORERS[model.manifest.scorer])(model, columns)
     return scorer
-
-
-def probabilities(scores: np.ndarray, temperature: float) -> np.ndarray:
-    odds: np.ndarray = np.exp((scores - scores.max(1, keepdims=True)) / np.float32(temperature))
-    odds /= odds.sum(1, keepdims=True)
-    return odds

@@ -16,6 +16,7 @@ from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, Templates
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
+from postagger.model.schema import NeighborStructure
 from postagger.tagging.scorers.linear import window_rows
 
 # From general to particular: each level's counts refine the estimate from those before it.
@@ -90,7 +91,7 @@ class _Column:
 class NeighborScorer:
     @faiss_threads(1)
     def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
-        self._neighbors = model.manifest.structure["neighbors"]
+        self._neighbors = model.structure(NeighborStructure).neighbors
         self._features = KeyIndex(model.array("features"))
         self._columns = {column: _Column(model, column) for column in columns}
         self._cache = FormCache(self._encode)

@@ -8,6 +8,7 @@ from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, Templates, neighbours
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
+from postagger.model.schema import LinearStructure
 
 # The form that stands beyond each end of a sentence. No real word is empty.
 EDGE = ""
@@ -24,7 +25,7 @@ class LinearScorer:
     """Features of a single word are summed once per form; only pairs are looked up per word."""
 
     def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
-        templates = Templates(model.manifest.structure["templates"], ATTRIBUTES)
+        templates = Templates(model.structure(LinearStructure).templates, ATTRIBUTES)
         described = list(zip(templates.names, templates.offsets, strict=True))
         self._reach = templates.reach
         self._singles = Templates([name for name, at in described if len(at) == 1], ATTRIBUTES)

@@ -9,6 +9,7 @@ from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, neighbours
 from postagger.features.words import Vocabulary, form_inputs
 from postagger.model.file import ModelFile
+from postagger.model.schema import NeuralStructure
 from postagger.tagging.scorers.recurrence import STATE_ZERO, Schedule, run_layer
 from postagger.tagging.scorers.runtime import Graph, load_graph
 
@@ -17,21 +18,21 @@ _WORDS_AT_ONCE = 512
 
 class NeuralScorer:
     def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
-        self._structure = structure = model.manifest.structure
+        self._structure = structure = model.structure(NeuralStructure)
         self._vocabulary = Vocabulary(model.array("word_keys"), model.array("word_rows"))
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
         self._affixes = KeyIndex(model.array("affixes"))
         self._form = load_graph(model, "form")
-        self._layers = [load_graph(model, f"layer{n}") for n in range(structure["layers"])]
+        self._layers = [load_graph(model, f"layer{n}") for n in range(structure.layers)]
         self._heads = {column: load_graph(model, f"head-{column}") for column in columns}
-        if structure["review_below"]:
+        if structure.review_below:
             self._review = load_graph(model, "review")
             self._revisers = {column: load_graph(model, f"revise-{column}") for column in columns}
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
         words, *spelling = form_inputs(
-            forms, self._vocabulary, self._affixes, self._structure["characters"]
+            forms, self._vocabulary, self._affixes, self._structure.characters
         )
         vectors = self._vectors.take(words, axis=0).astype(np.float32)
         vectors *= self._scales.take(words)[..., None]
@@ -39,18 +40,18 @@ class NeuralScorer:
 
     def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
         rows = self._cache.rows(forms)
-        recurrent = self._structure["directions"] > 0
+        recurrent = self._structure.directions > 0
         states = self._recur(rows, lengths) if recurrent else self._convolve(rows, lengths)
         outputs = {column: _in_parts(head, states[:-1]) for column, head in self._heads.items()}
         scores = {column: output[0] for column, output in outputs.items()}
-        if below := self._structure["review_below"]:
+        if below := self._structure.review_below:
             doubts = {column: output[1] < below for column, output in outputs.items()}
             self._revise(scores, doubts, states, rows, lengths)
         return scores
 
     def _recur(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        directions, size = self._structure["directions"], self._structure["size"]
-        has_cell = self._structure["cell"] == "lstm"
+        directions, size = self._structure.directions, self._structure.size
+        has_cell = self._structure.cell == "lstm"
         schedule = Schedule(lengths, directions)
         table = self._cache.tables[0]  # [forms, directions, gates]
         table = table.reshape(-1, table.shape[2])
@@ -62,7 +63,7 @@ class NeuralScorer:
 
     def _convolve(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         states = _padded(self._cache.tables[0].take(rows, axis=0), 0)
-        for layer, reach in zip(self._layers, self._structure["reaches"], strict=True):
+        for layer, reach in zip(self._layers, self._structure.reaches, strict=True):
             states = _padded(_in_parts(partial(layer, states), neighbours(lengths, reach))[0], 0)
         return states
 
@@ -78,7 +79,7 @@ class NeuralScorer:
         doubtful = np.flatnonzero(np.logical_or.reduce(list(doubts.values())))
         if len(doubtful):
             views = _padded(self._cache.tables[-1].take(rows, axis=0), STATE_ZERO)
-            windows = neighbours(lengths, self._structure["review_reach"], doubtful)
+            windows = neighbours(lengths, self._structure.review_reach, doubtful)
             reviewed = _in_parts(partial(self._review, states, views), windows)[0]
             for column, reviser in self._revisers.items():
                 own = doubts[column][doubtful]

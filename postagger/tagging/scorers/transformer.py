@@ -7,6 +7,7 @@ import numpy as np
 
 from postagger.errors import missing_extra
 from postagger.model.file import ModelFile
+from postagger.model.schema import TransformerStructure
 from postagger.sentence import cut
 from postagger.tagging.scorers.runtime import load_graph
 
@@ -19,9 +20,9 @@ class TransformerScorer:
             from postagger.tagging.scorers.pieces import PieceEncoder
         except ImportError:
             raise missing_extra("transformer", "A transformer model") from None
-        structure = model.manifest.structure
-        self._size = structure["size"]
-        self._pieces = PieceEncoder(model.members["tokenizer.json"].decode(), structure["longest"])
+        structure = model.structure(TransformerStructure)
+        self._size = structure.size
+        self._pieces = PieceEncoder(model.members["tokenizer.json"].decode(), structure.longest)
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
         self._encoder = load_graph(model, "encoder")
         self._heads = {column: load_graph(model, f"head-{column}") for column in columns}

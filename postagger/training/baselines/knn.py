@@ -5,7 +5,8 @@ import numpy as np
 
 from postagger.features.hashing import KeyIndex, neighbours
 from postagger.features.spelling import Spelling
-from postagger.model.file import Members, pack
+from postagger.model.members import Members, pack
+from postagger.model.schema import NeighborStructure
 from postagger.tagging.scorers.knn import LEVELS, REACH, faiss_threads, points, profiles
 from postagger.training.baselines.linear import MOST_WEIGHTS, labels_of
 from postagger.training.examples import gold_examples
@@ -45,7 +46,7 @@ def fit_knn(job: Job) -> ScorerParts:
         members |= pack(**{f"counts-{column}": counts, f"axes-{column}": axes})
         with faiss_threads(job.threads):
             members |= _index(column, located, labels[labels >= 0], job.settings.seed)
-    return ScorerParts("knn", {"neighbors": job.settings.neighbors}, members)
+    return ScorerParts(NeighborStructure(neighbors=job.settings.neighbors), members)
 
 
 def _axes(counts: np.ndarray) -> np.ndarray:

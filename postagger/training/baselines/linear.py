@@ -2,11 +2,14 @@
 
 import random
 import warnings
+from collections.abc import Callable
+from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.naive_bayes import MultinomialNB
@@ -16,8 +19,8 @@ from postagger.features.cache import FormCache
 from postagger.features.hashing import Templates
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.io.workers import interruptibly
-from postagger.model.file import pack
-from postagger.settings import Settings
+from postagger.model.members import pack
+from postagger.model.schema import LinearStructure
 from postagger.tagging.scorers.linear import window_rows
 from postagger.training.examples import Example, augmented, gold_examples
 from postagger.training.job import Job, ScorerParts
@@ -45,6 +48,11 @@ _CROSSED = [
 MOST_WEIGHTS = 25_000_000
 
 
+class _Weights(NamedTuple):
+    features: np.ndarray  # [features, tags]
+    bias: np.ndarray  # [tags]
+
+
 def baseline_examples(job: Job) -> list[Example]:
     """The corpus, and a varied copy of a share of it."""
     gold = gold_examples(job.train, job.tagsets)
@@ -58,30 +66,75 @@ def labels_of(examples: list[Example]) -> np.ndarray:
     return np.where(np.concatenate([each.weights[..., 0] for each in examples]), tags, -1).T
 
 
-def fit_linear(job: Job) -> ScorerParts:
-    examples = baseline_examples(job)
-    templates = Templates(_templates(job.kind, job.settings), ATTRIBUTES)
+def fit_most_frequent(job: Job) -> ScorerParts:
+    def learn(matrix: Any, labels: np.ndarray, tags: int) -> _Weights:
+        counts = _count(matrix, labels, tags, smoothing=1).feature_count_.T
+        prior = counts.sum(0) / counts.sum()
+        return _Weights(np.log(counts + 0.5 * prior) - np.log(prior), np.log(prior))
+
+    return _fit(job, ["form@0"], learn)
+
+
+def fit_bayes(job: Job) -> ScorerParts:
+    def learn(matrix: Any, labels: np.ndarray, tags: int) -> _Weights:
+        model = _count(matrix, labels, tags, job.settings.smoothing)
+        return _Weights(model.feature_log_prob_.T, model.class_log_prior_)
+
+    return _fit(job, _BAYES_FEATURES, learn)
+
+
+def fit_logreg(job: Job) -> ScorerParts:
+    settings = job.settings
+    model = LogisticRegression(
+        C=settings.cost, solver="saga", max_iter=settings.epochs or 15, random_state=settings.seed
+    )
+    return _fit(job, _FEATURES, partial(_learn_with, model))
+
+
+def fit_svm(job: Job) -> ScorerParts:
+    settings, features = job.settings, _FEATURES
+    if settings.kernel == "quadratic":
+        features = list(dict.fromkeys([*_FEATURES, *map(" ".join, combinations(_CROSSED, 2))]))
+    loss = "crammer_singer" if settings.hinge == "multiclass" else "ovr"
+    model = LinearSVC(
+        C=settings.cost, multi_class=loss, dual=True, tol=0.1, random_state=settings.seed
+    )
+    return _fit(job, features, partial(_learn_with, model))
+
+
+def fit_perceptron(job: Job) -> ScorerParts:
+    model = SGDClassifier(
+        loss="perceptron",
+        penalty=None,
+        learning_rate="constant",
+        eta0=1.0,
+        average=True,
+        max_iter=job.settings.epochs or 10,
+        tol=None,
+        random_state=job.settings.seed,
+    )
+    return _fit(job, _FEATURES, partial(_learn_with, model))
+
+
+def _fit(
+    job: Job, features: list[str], learn: Callable[[Any, np.ndarray, int], _Weights]
+) -> ScorerParts:
+    """`learn` takes the features of the labelled words, their labels and the number of tags."""
+    examples, templates = baseline_examples(job), Templates(features, ATTRIBUTES)
     most = MOST_WEIGHTS // max(map(len, job.tagsets.values()))
     keys, matrix = _feature_matrix(examples, templates, most)
     members = pack(features=keys)
     for (column, tags), labels in zip(job.tagsets.items(), labels_of(examples), strict=True):
         rows = matrix if labels.min() >= 0 else matrix[labels >= 0]
-        weights, bias = _fit(job, rows, labels[labels >= 0], len(tags))
+        if len(tags) == 1:
+            weights, bias = np.zeros((len(keys), 1)), np.zeros(1)
+        else:
+            weights, bias = learn(rows, labels[labels >= 0], len(tags))
         # Only differences between tags matter, and centred weights lose less to 16 bits.
         weights = np.pad(weights - np.median(weights, axis=1, keepdims=True), ((0, 1), (0, 0)))
         arrays = {f"weights-{column}": weights.astype(np.float16)}
         members |= pack(**arrays, **{f"bias-{column}": bias.astype(np.float32)})
-    return ScorerParts("linear", {"templates": templates.names}, members)
-
-
-def _templates(kind: str, settings: Settings) -> list[str]:
-    if kind == "most-frequent":
-        return ["form@0"]
-    if kind == "nb":
-        return _BAYES_FEATURES
-    if kind == "svm" and settings.kernel == "quadratic":
-        return list(dict.fromkeys([*_FEATURES, *map(" ".join, combinations(_CROSSED, 2))]))
-    return _FEATURES
+    return ScorerParts(LinearStructure(templates=templates.names), members)
 
 
 def _feature_matrix(
@@ -110,56 +163,20 @@ def _feature_matrix(
     return key[kept], one_hot(np.column_stack(numbers), total)[:, kept]
 
 
-def _fit(job: Job, matrix: Any, labels: np.ndarray, tags: int) -> tuple[np.ndarray, np.ndarray]:
-    """Weights, [features, tags], and biases."""
-    if tags == 1:
-        return np.zeros((matrix.shape[1], 1)), np.zeros(1)
-    if job.kind in ("most-frequent", "nb"):
-        bayes = _fit_bayes(matrix, labels, tags, job.settings.smoothing)
-        if job.kind == "nb":
-            return bayes.feature_log_prob_.T, bayes.class_log_prior_
-        counts = bayes.feature_count_.T
-        prior = counts.sum(0) / counts.sum()
-        return np.log(counts + 0.5 * prior) - np.log(prior), np.log(prior)
+def _learn_with(estimator: Any, matrix: Any, labels: np.ndarray, tags: int) -> _Weights:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         warnings.filterwarnings("ignore", "The number of unique classes")
-        model = interruptibly(lambda: _estimator(job).fit(matrix, labels))
+        model = interruptibly(lambda: clone(estimator).fit(matrix, labels))
     weights, bias = model.coef_.T, model.intercept_
     if weights.shape[1] == 1:  # scikit-learn gives two classes one column
-        return np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
-    return weights, bias
+        return _Weights(np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2)
+    return _Weights(weights, bias)
 
 
-def _fit_bayes(matrix: Any, labels: np.ndarray, tags: int, smoothing: float) -> Any:
-    """In parts, because scikit-learn spreads the labels into a dense [words, tags]."""
+def _count(matrix: Any, labels: np.ndarray, tags: int, smoothing: float) -> Any:
+    """Naive Bayes in parts, because scikit-learn spreads the labels into a dense [words, tags]."""
     model, step = MultinomialNB(alpha=smoothing), MOST_WEIGHTS // tags
     with np.errstate(divide="ignore"):  # a tag may first occur in a later part
         for at in range(0, len(labels), step):
             model.partial_fit(matrix[at : at + step], labels[at : at + step], np.arange(tags))
     return model
-
-
-def _estimator(job: Job) -> Any:
-    settings = job.settings
-    if job.kind == "logreg":
-        return LogisticRegression(
-            C=settings.cost,
-            solver="saga",
-            max_iter=settings.epochs or 15,
-            random_state=settings.seed,
-        )
-    if job.kind == "svm":
-        loss = "crammer_singer" if settings.hinge == "multiclass" else "ovr"
-        return LinearSVC(
-            C=settings.cost, multi_class=loss, dual=True, tol=0.1, random_state=settings.seed
-        )
-    return SGDClassifier(
-        loss="perceptron",
-        penalty=None,
-        learning_rate="constant",
-        eta0=1.0,
-        average=True,
-        max_iter=settings.epochs or 10,
-        tol=None,
-        random_state=settings.seed,
-    )

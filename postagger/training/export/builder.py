@@ -1,8 +1,8 @@
-"""Building small ONNX graphs whose weights keep their torch names and layout."""
+"""Building small ONNX graphs whose weights keep their stored names and torch's layout."""
 
 from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -25,6 +25,13 @@ _ACTIVATIONS = {
     "elu": "Elu",
     "gelu": "Gelu",
 }
+
+
+class Value(NamedTuple):
+    """A value in a graph, and the type of its elements."""
+
+    name: str
+    element: int
 
 
 def quantise(matrix: np.ndarray, largest: int) -> tuple[np.ndarray, np.ndarray]:
@@ -117,7 +124,7 @@ class GraphBuilder:
     def _byte_scale(self, step: float) -> tuple[str, str]:
         return self.constant(step, np.float32), self.constant(STATE_ZERO, np.uint8)
 
-    def finish(self, *outputs: tuple[str, int]) -> bytes:
+    def finish(self, *outputs: Value) -> bytes:
         described = [helper.make_tensor_value_info(name, kind, None) for name, kind in outputs]
         graph = helper.make_graph(self.nodes, "tagger", self._inputs, described, self.initializers)
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]

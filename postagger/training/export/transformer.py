@@ -9,6 +9,7 @@ import onnx
 import torch
 from onnx import TensorProto, numpy_helper
 
+from postagger.model.schema import TransformerStructure
 from postagger.training.export.builder import OPSET, SAFE_WEIGHT, GraphBuilder, quantise
 from postagger.training.export.network import head_graph, numpy_weights, pack_embeddings
 from postagger.training.job import ScorerParts
@@ -35,8 +36,10 @@ def export_transformer(network: TransformerNetwork) -> ScorerParts:
     weights = numpy_weights(network.heads)
     for column in network.tagsets:
         members[f"head-{column}.onnx"] = head_graph(weights, column)
-    structure = {"size": network.encoder.config.hidden_size, "longest": network.longest}
-    return ScorerParts("transformer", structure, members)
+    structure = TransformerStructure(
+        size=network.encoder.config.hidden_size, longest=network.longest
+    )
+    return ScorerParts(structure, members)
 
 
 def _trace(network: TransformerNetwork, table: torch.Tensor) -> onnx.ModelProto:

@@ -1,8 +1,6 @@
 """From a form to a vector: its word embedding, hashed affixes and shape, and its characters."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,60 +9,17 @@ from torch import Tensor, nn
 
 from postagger.features.hashing import KeyIndex
 from postagger.features.spelling import CHARACTER_IDS, Spelling
-from postagger.features.words import AFFIX_BAGS, Vocabulary, affix_hashes, form_inputs
+from postagger.features.words import AFFIX_BAGS, affix_hashes, form_inputs
+from postagger.model.members import Members, pack, pack_words
 from postagger.settings import Settings
+from postagger.training.export.builder import FLOAT, INDEX, GraphBuilder
+from postagger.training.export.network import pack_embeddings
+from postagger.training.networks.layers import Dense, Dropout, Stored, stored_as
+from postagger.training.networks.word_table import WordTable
 
-ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
-    "sigmoid": nn.Sigmoid,
-    "tanh": nn.Tanh,
-    "relu": nn.ReLU,
-    "leaky-relu": nn.LeakyReLU,
-    "elu": nn.ELU,
-    "prelu": nn.PReLU,
-    "gelu": nn.GELU,
-    "swish": nn.SiLU,
-}
 _CHARACTER_SIZE = 24
 # A hidden word mostly keeps its pretrained vector, as most unseen words will have one.
 _VECTOR_HIDDEN_TOO = 0.25
-
-
-class Dropout(nn.Module):
-    """Dropout with a mask from random bytes, which on a CPU is several times cheaper."""
-
-    def __init__(self, share: float) -> None:
-        super().__init__()
-        self.threshold = min(255, round(256 * share))
-
-    def forward(self, values: Tensor) -> Tensor:
-        if not self.training or not self.threshold:
-            return values
-        words = torch.empty(values.numel() // 8 + 1, dtype=torch.int64, device=values.device)
-        noise = words.random_(-(2**63), None).view(torch.uint8)[: values.numel()]
-        kept = (noise.view(values.shape) >= self.threshold).to(values.dtype)
-        return values * kept.mul_(256 / (256 - self.threshold))
-
-
-class Dense(nn.Module):
-    def __init__(self, inputs: int, outputs: int, activation: str) -> None:
-        super().__init__()
-        self.linear = nn.Linear(inputs, outputs)
-        self.activation = ACTIVATIONS[activation]()
-
-    def forward(self, values: Tensor) -> Tensor:
-        activated: Tensor = self.activation(self.linear(values))
-        return activated
-
-
-@dataclass
-class WordTable:
-    """The words that a network knows, with what is known of each before training."""
-
-    words: list[str]
-    counts: Counter[str]
-    vectors: np.ndarray | None = None  # [words, any width]
-    # An earlier model's affixes. The vectors are then its word embeddings, and need no projection.
-    inherited_affixes: np.ndarray | None = None
 
 
 class WordEmbedding(nn.Module):
@@ -112,7 +67,7 @@ class WordEmbedding(nn.Module):
 class Embedder(nn.Module):
     def __init__(self, table: WordTable, settings: Settings) -> None:
         super().__init__()
-        self.word_list, self.vocabulary = table.words, Vocabulary.of(table.words)
+        self.table, self.activation = table, settings.activation
         self.words = WordEmbedding(table, settings)
         keys, self._affix_chances = _choose_affixes(table, settings)
         self.affix_index, unknown = KeyIndex(keys), len(keys)
@@ -139,7 +94,9 @@ class Embedder(nn.Module):
 
     def features(self, forms: Sequence[str]) -> Tensor:
         """The embeddings of each form's word, affixes and characters, side by side."""
-        inputs = form_inputs(forms, self.vocabulary, self.affix_index, self.filters is not None)
+        inputs = form_inputs(
+            forms, self.table.vocabulary, self.affix_index, self.filters is not None
+        )
         device = self.affixes.weight.device
         affixes = torch.from_numpy(inputs.affixes)
         if self.training:
@@ -153,6 +110,57 @@ class Embedder(nn.Module):
             trigrams = torch.as_tensor(inputs.characters, device=device).unfold(1, 3, 1)
             parts.append(self.filters(self.characters(trigrams).flatten(2)).max(1).values)
         return torch.cat(parts, 1)
+
+    def stored(self) -> Stored:
+        """All but the words, whose learned and pretrained parts `export_tables` makes one."""
+        stored = stored_as("embedder.affixes", self.affixes)
+        if self.characters is not None and self.filters is not None:
+            stored |= stored_as("embedder.characters", self.characters)
+            stored |= stored_as("embedder.filters", self.filters)
+        for number, layer in enumerate(self.layers):
+            assert isinstance(layer, Dense)
+            stored |= layer.stored(f"embedder.layers.{number}")
+        return stored
+
+    def export_tables(self) -> Members:
+        table = self.table
+        rows = torch.arange(len(table.words) + 1, device=self.affixes.weight.device)[:, None]
+        vectors = torch.cat([self.words(part)[:, 0] for part in rows.split(20_000)])
+        return (
+            pack_words("words", (word if word in table.readable else "" for word in table.words))
+            | pack_embeddings(vectors)
+            | pack(word_keys=table.vocabulary.index.keys, word_rows=table.vocabulary.table)
+            | pack(affixes=self.affix_index.keys)
+        )
+
+    def export_form(self, graph: GraphBuilder) -> tuple[str, float]:
+        """Add what `forward` does to a graph. Returns the result, and a step for its bytes."""
+        words, affixes = graph.input(FLOAT, None, 2, None), graph.input(INDEX, None, None, None)
+        bags = graph.op("Gather", graph.weight("embedder.affixes.weight"), affixes)
+        parts = [words, graph.op("ReduceSum", bags, graph.constant([2]), keepdims=0)]
+        if self.filters is not None:
+            characters = graph.input(INDEX, None, None)
+            places = graph.constant(np.arange(14)[:, None] + np.arange(3))
+            trigrams = graph.op("Gather", characters, places, axis=1)
+            embedded = graph.op("Gather", graph.weight("embedder.characters.weight"), trigrams)
+            joined = graph.op("Reshape", embedded, graph.constant([0, 0, -1]))
+            filtered = graph.layer(joined, "embedder.filters")
+            parts.append(graph.op("ReduceMax", filtered, graph.constant([1]), keepdims=0))
+        form = graph.op("Concat", *(graph.op("Flatten", part) for part in parts), axis=1)
+        *input_steps, output_step = self._byte_steps()
+        for number, step in enumerate(input_steps):
+            form = graph.to_bytes(form, step)
+            form = graph.dense(form, f"embedder.layers.{number}", self.activation, step)
+        return form, output_step
+
+    def _byte_steps(self) -> list[float]:
+        """For the input of each layer and for the output, a step at which bytes span its values."""
+        words = list(filter(None, self.table.words))
+        values = [self.features(words[:2000] + words[2000 :: len(words) // 2000 + 1])]
+        for layer in self.layers:
+            values.append(layer(values[-1]))
+        largest = (np.quantile(each.abs().cpu().numpy(), 0.99995) for each in values)
+        return [max(float(each), 1e-6) / 127 for each in largest]
 
 
 def _hide_chances(counts: Tensor, settings: Settings) -> Tensor:

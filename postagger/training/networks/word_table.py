@@ -1,23 +1,48 @@
 """A network's vocabulary: the corpus's words, then the commonest words that have a vector."""
 
 from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 
 from postagger.errors import PostaggerError
 from postagger.features.spelling import Spelling
-from postagger.features.words import Vocabulary
+from postagger.features.words import Vocabulary, word_hashes
 from postagger.forms import fold_case, plain_forms
 from postagger.training.job import Job
-from postagger.training.networks.embedder import WordTable
+from postagger.training.privacy import RARE_BELOW, looks_like_identifier
 
 
-def build_word_table(job: Job, counts: Counter[str]) -> tuple[WordTable, float | None]:
-    """The table, and the share of the corpus's running words that have a vector."""
-    words = [word for word, _ in counts.most_common()]
-    settings = job.settings
+@dataclass
+class WordTable:
+    """The words that a network knows, with what is known of each before training."""
+
+    # An empty string stands for a word that an earlier model knows only by its hash.
+    words: list[str]
+    vocabulary: Vocabulary
+    counts: Counter[str]
+    # The words that the saved model may spell out.
+    readable: Collection[str]
+    vectors: np.ndarray | None = None  # [words, any width]
+    # The share of the corpus's running words that have a pretrained vector.
+    coverage: float | None = None
+    # An earlier model's affixes. The vectors are then its word embeddings, and need no projection.
+    inherited_affixes: np.ndarray | None = None
+
+
+def words_to_learn(counts: Counter[str]) -> list[str]:
+    """Commonest first, and no identifier. Ties go by hash, so that the order tells nothing."""
+    words = [word for word in counts if not looks_like_identifier(word)] or [" "]
+    order = np.lexsort((word_hashes(words)[:, 0], np.array([-counts[word] for word in words])))
+    return [words[index] for index in order]
+
+
+def build_word_table(job: Job, counts: Counter[str]) -> WordTable:
+    words, settings = words_to_learn(counts), job.settings
+    readable = {word for word in words if counts[word] >= RARE_BELOW}
     if not settings.embeddings:
-        return WordTable(words, counts), None
+        return WordTable(words, Vocabulary.of(words), counts, readable)
 
     from postagger.embeddings.building import METHODS, VectorSettings, build_vectors
     from postagger.embeddings.reading import read_vectors
@@ -25,11 +50,14 @@ def build_word_table(job: Job, counts: Counter[str]) -> tuple[WordTable, float |
     if settings.embeddings in METHODS:
         options = VectorSettings(settings.embeddings, min_count=1, epochs=15, seed=settings.seed)
         found = build_vectors(lambda: (plain_forms(each.forms) for each in job.train), options)
+        spelled = found.words
     else:
         wanted = set(map(fold_case, words))
         found = read_vectors(settings.embeddings, limit=settings.max_vectors, wanted=wanted)
-    spelled = plain_forms(found.words)
-    words += [word for word in dict.fromkeys(spelled[: settings.max_vectors]) if word not in counts]
+        spelled = plain_forms(found.words)
+        public = [w for w in spelled[: settings.max_vectors] if not looks_like_identifier(w)]
+        words += [word for word in dict.fromkeys(public) if word not in counts]
+        readable.update(public)
     rows = Vocabulary.of(spelled).rows(Spelling(words))[:, 0]
     seen = Counter(form for sentence in job.train for form in plain_forms(sentence.forms))
     covered = sum(seen[word] for word, row in zip(words, rows.tolist(), strict=True) if row)
@@ -41,4 +69,4 @@ def build_word_table(job: Job, counts: Counter[str]) -> tuple[WordTable, float |
     vectors -= vectors[rows > 0].mean(0)
     vectors *= 4 / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
     vectors[rows == 0] = 0
-    return WordTable(words, counts, vectors), covered / seen.total()
+    return WordTable(words, Vocabulary.of(words), counts, readable, vectors, covered / seen.total())

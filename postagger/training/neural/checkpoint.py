@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import safetensors.torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from postagger.errors import PostaggerError
 from postagger.io.outputs import replace_file
+from postagger.model.schema import Epoch
 
 Tensors = dict[str, Tensor]
 
@@ -22,17 +24,20 @@ class Checkpoint:
     identity: dict[str, Any]
     resume: bool
 
-    def save(self, groups: dict[str, Tensors], history: list[dict[str, Any]]) -> None:
+    def save(self, groups: dict[str, Tensors], history: list[Epoch]) -> None:
         tensors = {
             f"{group}/{name}": value.detach().cpu().contiguous()
             for group, values in groups.items()
             for name, value in values.items()
         }
-        metadata = {"identity": json.dumps(self.identity), "history": json.dumps(history)}
-        with replace_file(self.path) as stream:
+        metadata = {
+            "identity": json.dumps(self.identity),
+            "history": msgspec.json.encode(history).decode(),
+        }
+        with replace_file(self.path, private=True) as stream:
             stream.write(safetensors.torch.save(tensors, metadata))
 
-    def load(self) -> tuple[dict[str, Tensors], list[dict[str, Any]]]:
+    def load(self) -> tuple[dict[str, Tensors], list[Epoch]]:
         groups: dict[str, Tensors] = {}
         try:
             with safe_open(self.path, "pt") as saved:
@@ -41,9 +46,11 @@ class Checkpoint:
                 for key in saved.keys():  # noqa: SIM118 (it is not a dict)
                     group, _, name = key.partition("/")
                     groups.setdefault(group, {})[name] = saved.get_tensor(key).clone()
-                return groups, json.loads(metadata["history"])
+                return groups, msgspec.json.decode(metadata["history"], type=list[Epoch])
         except (SafetensorError, KeyError, TypeError, ValueError):
-            raise PostaggerError(f"{self.path} is damaged. Train again without --resume.") from None
+            raise PostaggerError(
+                f"{self.path} is damaged. To start afresh, use --overwrite."
+            ) from None
 
     def _refuse_changes(self, before: dict[str, Any]) -> None:
         changes = [
@@ -54,5 +61,5 @@ class Checkpoint:
         if changes:
             raise PostaggerError(
                 f"Cannot resume, as these have changed: {', '.join(changes)}. "
-                "Put them back, or train again without --resume."
+                "Put them back, or start afresh with --overwrite in place of --resume."
             )

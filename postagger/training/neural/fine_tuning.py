@@ -1,39 +1,92 @@
-"""Starting from a saved model, for `--from`."""
+"""Starting from a saved model, for `--from`, and keeping what it knows."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 
-from postagger.embeddings.reading import model_vectors
+from postagger.errors import PostaggerError
 from postagger.features.spelling import Spelling
-from postagger.features.words import Vocabulary
-from postagger.model.file import ModelFile, damaged
+from postagger.features.words import Vocabulary, word_hashes
+from postagger.model.file import ModelFile
+from postagger.model.vectors import word_embeddings
+from postagger.sentence import filled_columns
+from postagger.tagging.tagger import Tagger
+from postagger.training.examples import Example, best_guesses, cut_examples
 from postagger.training.export.builder import read_weights
-from postagger.training.networks.embedder import WordTable
+from postagger.training.job import Job
 from postagger.training.networks.tagger import TaggerNetwork
+from postagger.training.networks.word_table import WordTable, words_to_learn
+from postagger.training.privacy import RARE_BELOW, looks_like_identifier
 
 
 def inherited_words(base: ModelFile, counts: Counter[str]) -> WordTable:
     """The model's words with their embeddings, then the corpus's new ones."""
-    words, matrix = model_vectors(base)
-    known = set(words)
-    new = [word for word, _ in counts.most_common() if word not in known]
+    words, vectors = word_embeddings(base)
+    with base.reading():
+        known = Vocabulary(base.array("word_keys"), base.array("word_rows"))
+        hashes = known.hashes(len(words))
+    # A word that the model spells out and its corpus lacks came with public vectors.
+    named = list(filter(None, words))
+    times_seen = base.training_words().times_seen
+    readable = {word for word, seen in zip(named, times_seen(named), strict=True) if not seen}
+
+    for row, word in enumerate(words):
+        if looks_like_identifier(word):  # format 1 kept them
+            words[row], hashes[row], vectors[row] = "", 0, 0
+    row_of = {key: row for row, key in enumerate(hashes[:, 0].tolist())}
+    learned, new = words_to_learn(counts), []
+    for word, key in zip(learned, word_hashes(learned)[:, 0].tolist(), strict=True):
+        if key in row_of:
+            words[row_of[key]] = word
+        else:
+            new.append(word)
+
     # A new word starts where the model had it: at its twin in another case, or at zero.
-    rows = Vocabulary.of(words).rows(Spelling(new))[:, 0]
-    vectors = np.concatenate([matrix, matrix[rows - 1] * (rows > 0)[:, None]])
-    return WordTable(words + new, counts, vectors, base.array("affixes"))
+    twins = known.rows(Spelling(new))[:, 0]
+    vectors = np.concatenate([vectors, vectors[twins - 1] * (twins > 0)[:, None]])
+    vocabulary = Vocabulary.of_hashes(np.concatenate([hashes, word_hashes(new)]))
+    named = list(filter(None, words := words + new))
+    totals = zip(named, times_seen(named).tolist(), strict=True)
+    readable.update(word for word, seen in totals if seen + counts[word] >= RARE_BELOW)
+    affixes = base.array("affixes")
+    return WordTable(words, vocabulary, counts, readable, vectors, inherited_affixes=affixes)
 
 
 @torch.no_grad()
 def inherit_weights(network: TaggerNetwork, base: ModelFile) -> None:
     """Copy every weight. New tags come last in a head, and keep their fresh rows."""
-    parameters = dict(network.named_parameters())
-    try:
+    parameters = network.stored()
+    saved: dict[str, np.ndarray] = {}
+    with base.reading():
         for member, data in base.members.items():
             if member.endswith(".onnx"):
-                for name, array in read_weights(data).items():
-                    if name in parameters:
-                        parameters[name][: len(array)] = torch.from_numpy(array)
-    except (ValueError, RuntimeError, KeyError) as error:
-        raise damaged(base.name) from error
+                saved |= read_weights(data)
+    # Only the heads of a column that one of the two lacks have no twin.
+    changed = tuple(f"heads.{c}" for c in network.tagsets.keys() ^ base.manifest.tags.keys())
+    for name in sorted(parameters.keys() ^ saved.keys()):
+        if not name.rpartition(".")[0].endswith(changed):
+            owner = "file" if name in saved else "network"
+            raise PostaggerError(
+                f"{base.name} cannot be fine-tuned: only the {owner} has the weight {name!r}."
+            )
+    with base.reading():
+        for name in parameters.keys() & saved.keys():
+            parameters[name][: len(saved[name])] = torch.from_numpy(saved[name])
+
+
+def rehearsal(gold: Sequence[Example], job: Job, base: ModelFile) -> list[Example]:
+    """The corpus, with the model's own probabilities as targets in the columns that it lacks."""
+    filled = filled_columns(job.train)
+    lacking = [column for column in job.tagsets if column not in filled]
+    if not lacking:
+        return list(gold)
+    tags = np.concatenate([example.tags for example in gold])
+    weights = np.concatenate([example.weights for example in gold])
+    # Without calibration, so that its scores keep their scale and its temperatures still hold.
+    guessed = best_guesses(Tagger(base, lacking), job.train, calibrated=False)
+    for index, column in enumerate(job.tagsets):
+        if column in guessed:
+            tags[:, index], weights[:, index] = guessed[column]
+    return cut_examples([example.forms for example in gold], tags, weights)

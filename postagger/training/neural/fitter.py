@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import msgspec
 import torch
@@ -12,8 +13,8 @@ from postagger.corpus.parts import digest
 from postagger.errors import PostaggerError, UsageError
 from postagger.forms import plain_forms
 from postagger.io.notices import log
+from postagger.model.schema import Epoch
 from postagger.training.examples import gold_examples
-from postagger.training.export.network import export_network
 from postagger.training.export.transformer import export_transformer
 from postagger.training.job import Job, ScorerParts
 from postagger.training.networks.base import Network
@@ -22,57 +23,72 @@ from postagger.training.networks.transformer import TransformerNetwork
 from postagger.training.networks.word_table import build_word_table
 from postagger.training.neural.checkpoint import Checkpoint
 from postagger.training.neural.distillation import DistilledData
-from postagger.training.neural.fine_tuning import inherit_weights, inherited_words
+from postagger.training.neural.fine_tuning import inherit_weights, inherited_words, rehearsal
 from postagger.training.neural.loop import GoldData, Trainer, TrainingData
 
+# The first optimiser imports for seconds more, which is not to be timed as training.
+torch.optim.SGD([torch.zeros(1)])
 
-def fit_neural(job: Job) -> ScorerParts:
-    device = _device(job.device)
-    gold = gold_examples(job.train, job.tagsets)
+
+def fit_network(job: Job) -> ScorerParts:
+    device, data = _device(job.device), _training_data(job)
     counts = Counter(form for sentence in job.train for form in plain_forms(sentence.forms))
-    data: TrainingData = GoldData(gold)
-    identity = {"kind": job.kind, "columns": list(job.tagsets)}
-    described: dict[str, object] = {}
-    if job.teaching is not None:
-        data = distilled = DistilledData(gold, job.teaching, job)
-        counts += distilled.common_words()
-        identity["teacher or unlabelled data"] = distilled.key
-        described["model_labelled_words"] = distilled.labelled_words
-
+    counts += data.common_words()
+    table = inherited_words(job.base, counts) if job.base else build_word_table(job, counts)
+    if table.coverage is not None:
+        log.info("Vectors cover %.1f%% of the corpus's words.", 100 * table.coverage)
     with _torch_state(job):
-        network = _build(job, counts, described)
-        if isinstance(network, TaggerNetwork):
-            identity["vector or base model data"] = network.fingerprint()
-        checkpoint = None
-        if job.checkpoint is not None:
-            identity |= {"training data": digest(job.train), "dev data": digest(job.dev)}
-            identity |= msgspec.structs.asdict(job.settings)
-            checkpoint = Checkpoint(job.checkpoint, identity, job.resume)
-        history = Trainer(network.to(device), data, job.settings).fit(job.dev, checkpoint)
-        network.zero_grad()
-        if isinstance(network, TaggerNetwork):
-            parts = export_network(network, job.settings)
-        else:
-            assert isinstance(network, TransformerNetwork)
-            parts = export_transformer(network)
-    parts.history, parts.data = history, described
-    return parts
+        network = TaggerNetwork(job.kind, job.settings, job.tagsets, table)
+        if job.base is not None:
+            inherit_weights(network, job.base)
+        history = _train(network, device, data, job, network.fingerprint())
+        parts = network.export()
+    return replace(
+        parts,
+        history=history,
+        model_labelled_words=data.model_labelled_words,
+        vector_coverage=table.coverage,
+    )
 
 
-def _build(job: Job, counts: Counter[str], described: dict[str, object]) -> Network:
-    if job.kind == "transformer":
-        return TransformerNetwork(job.settings, job.tagsets)
+def fit_transformer(job: Job) -> ScorerParts:
+    # oneDNN keeps a plan for each batch shape, which pins a transformer's freed memory.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "16")
+    device = _device(job.device)
+    with _torch_state(job):
+        network = TransformerNetwork(job.settings, job.tagsets)  # first, since it may be refused
+        data = _training_data(job)
+        history = _train(network, device, data, job)
+        parts = export_transformer(network)
+    return replace(parts, history=history, model_labelled_words=data.model_labelled_words)
+
+
+def _training_data(job: Job) -> TrainingData:
+    gold = gold_examples(job.train, job.tagsets)
     if job.base is not None:
-        network = TaggerNetwork(
-            job.kind, job.settings, job.tagsets, inherited_words(job.base, counts)
-        )
-        inherit_weights(network, job.base)
-        return network
-    table, coverage = build_word_table(job, counts)
-    if coverage is not None:
-        log.info("Vectors cover %.1f%% of the corpus's words.", 100 * coverage)
-        described["vector_coverage"] = coverage
-    return TaggerNetwork(job.kind, job.settings, job.tagsets, table)
+        gold = rehearsal(gold, job, job.base)
+    return GoldData(gold) if job.teacher is None else DistilledData(gold, job)
+
+
+def _train(
+    network: Network, device: torch.device, data: TrainingData, job: Job, fingerprint: str = ""
+) -> list[Epoch]:
+    checkpoint = None
+    if job.checkpoint is not None:
+        identity = {
+            "kind": job.kind.name,
+            "columns": list(job.tagsets),
+            "training data": digest(job.train),
+            "dev data": digest(job.dev),
+            "teacher or unlabelled data": data.key,
+            "vector or base model data": fingerprint,
+            **msgspec.structs.asdict(job.settings),
+        }
+        checkpoint = Checkpoint(job.checkpoint, identity, job.resume)
+    history = Trainer(network.to(device), data, job.settings).fit(job.dev, checkpoint)
+    network.zero_grad()
+    return history
 
 
 def _device(name: str) -> torch.device:
@@ -94,10 +110,6 @@ def _torch_state(job: Job) -> Iterator[None]:
     """Set torch's globals for one run, and hand the caller's back."""
     threads = torch.get_num_threads()
     torch.set_num_threads(job.threads)
-    # oneDNN keeps a plan for each batch shape, which pins a transformer's freed memory.
-    if job.kind == "transformer":
-        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-            os.environ.setdefault(cache, "16")
     try:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(job.settings.seed)

@@ -3,27 +3,25 @@
 import math
 import random
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from postagger.columns import COLUMNS
 from postagger.errors import PostaggerError
 from postagger.io.notices import log, progress
+from postagger.model.schema import Epoch
 from postagger.sentence import Sentence, count_words
 from postagger.settings import Settings
 from postagger.training.examples import Example, augmented, make_batches, tag_numbers
 from postagger.training.networks.base import Network, has_bfloat16
 from postagger.training.neural.checkpoint import Checkpoint, Tensors
 
-History = list[dict[str, Any]]
-
 _LEARNING_RATES = {"sgd": 1.0, "momentum": 0.2, "adagrad": 0.05, "adam": 5e-3, "adamw": 5e-3}
 _WARM_UP = 0.04
-# FEATS has many tags, and would otherwise take a small network's room from the parts of speech.
-_COLUMN_WEIGHTS = {"feats": 0.4}
 _DECAYS: dict[str, Callable[[float], float]] = {
     "linear": lambda done: 1 - done,
     "cosine": lambda done: (1 + math.cos(math.pi * done)) / 2,
@@ -32,15 +30,23 @@ _DECAYS: dict[str, Callable[[float], float]] = {
 }
 
 
-class TrainingData(Protocol):
+class TrainingData:
     """An epoch comes in pools, each of which fits in memory."""
 
     words: int
+    model_labelled_words: int | None = None
+    # Tells one teacher's labels from another's, when a run is resumed.
+    key = ""
 
-    def pools(self, rng: random.Random) -> Iterator[Sequence[Example]]: ...
+    def pools(self, rng: random.Random) -> Iterator[Sequence[Example]]:
+        raise NotImplementedError
+
+    def common_words(self) -> Counter[str]:
+        """The words outside the corpus that earn an embedding, with their counts."""
+        return Counter()
 
 
-class GoldData:
+class GoldData(TrainingData):
     def __init__(self, examples: Sequence[Example]) -> None:
         self.examples = examples
         self.words = sum(len(example.forms) for example in examples)
@@ -58,10 +64,10 @@ class Trainer:
         self.epochs = settings.epochs or min(most, max(fewest, wanted))
         self.optimizer = _make_optimizer(network, settings)
         self.peak_rates = [group["lr"] for group in self.optimizer.param_groups]
-        self.history: History = []
+        self.history: list[Epoch] = []
         self.best: Tensors = {}
 
-    def fit(self, dev: Sequence[Sentence], checkpoint: Checkpoint | None) -> History:
+    def fit(self, dev: Sequence[Sentence], checkpoint: Checkpoint | None) -> list[Epoch]:
         """Train, and leave the network with the weights of its best epoch."""
         if checkpoint is not None and checkpoint.resume:
             self._restore(checkpoint)
@@ -69,7 +75,7 @@ class Trainer:
             while len(self.history) < self.epochs and not self._out_of_patience():
                 started = time.perf_counter()
                 record = self._train_epoch(advance)
-                record["dev"] = self._dev_accuracy(dev) if dev else None
+                record.dev = self._dev_accuracy(dev) if dev else None
                 self.history.append(record)
                 if self._best_epoch() == len(self.history):
                     weights = self.network.trainable().items()
@@ -78,9 +84,9 @@ class Trainer:
                     self._save(checkpoint)
                 log.info(
                     "epoch %d/%d  loss %.4f%s  gradient norm %.2f  %.1f s",
-                    *(record["epoch"], self.epochs, record["loss"]),
-                    f"  dev {record['dev']:.2%}" if dev else "",
-                    *(record["gradient_norm"], time.perf_counter() - started),
+                    *(record.epoch, self.epochs, record.loss),
+                    f"  dev {record.dev:.2%}" if dev else "",
+                    *(record.gradient_norm, time.perf_counter() - started),
                 )
         if self._best_epoch() < len(self.history):
             log.info("Keeping epoch %d, the best on the dev set.", self._best_epoch())
@@ -90,13 +96,13 @@ class Trainer:
 
     def _best_epoch(self) -> int:
         """Ties go to the later epoch, as does every epoch when there is no dev set."""
-        return int(max(self.history, key=lambda past: (past["dev"] or 0, past["epoch"]))["epoch"])
+        return max(self.history, key=lambda past: (past.dev or 0, past.epoch)).epoch
 
     def _out_of_patience(self) -> bool:
         patience = self.settings.patience
         return bool(self.history and 0 < patience <= len(self.history) - self._best_epoch())
 
-    def _train_epoch(self, advance: Callable[[float], None]) -> dict[str, Any]:
+    def _train_epoch(self, advance: Callable[[float], None]) -> Epoch:
         epoch = len(self.history)
         # Seeding each epoch afresh lets a resumed run repeat an unbroken one.
         rng = random.Random(f"{self.settings.seed} {epoch}")
@@ -113,11 +119,9 @@ class Trainer:
                 norms.append(norm)
                 words += size
                 advance(size)
-        return {
-            "epoch": epoch + 1,
-            "loss": float(np.mean(losses)),
-            "gradient_norm": float(np.mean(norms)),
-        }
+        return Epoch(
+            epoch=epoch + 1, loss=float(np.mean(losses)), gradient_norm=float(np.mean(norms))
+        )
 
     def _set_rate(self, done: float) -> None:
         factor = min(1.0, done / _WARM_UP) * _DECAYS[self.settings.decay](done)
@@ -148,7 +152,7 @@ class Trainer:
         weights = self.network.tensor(np.concatenate([each.weights for each in batch])).float()
         losses = [
             -(scores.float().log_softmax(1).gather(1, tags[:, index]) * weights[:, index]).sum()
-            * _COLUMN_WEIGHTS.get(column, 1.0)
+            * COLUMNS[column].loss_weight
             for stage in self._scores([example.forms for example in batch])
             for index, (column, scores) in enumerate(stage.items())
         ]

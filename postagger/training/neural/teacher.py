@@ -7,24 +7,23 @@ from pathlib import Path
 
 import numpy as np
 
-from postagger.corpus.named import cache_folder
-from postagger.io.inputs import read_text
+from postagger.io.downloads import cache_folder
 from postagger.io.notices import log, progress
 from postagger.io.outputs import make_folder, replace_file
 from postagger.io.workers import map_in_order
-from postagger.sentence import batched, cut
-from postagger.tagging.scorers import probabilities
+from postagger.model.file import ModelFile
+from postagger.sentence import cut
 from postagger.tagging.tagger import Tagger
-from postagger.text.layouts import Block, cut_blocks
-from postagger.training.examples import TARGET_WIDTH, Example, Tagsets, cut_examples
-from postagger.training.job import Teaching
+from postagger.text.layouts import Block
+from postagger.training.examples import TARGET_WIDTH, Example, Tagsets, best_guesses, cut_examples
+from postagger.training.job import UnlabelledText
 
 _LONGEST_SENTENCE = 200
 
 
-def label_text(teaching: Teaching, threads: int) -> list[Path]:
-    """The shards for these texts. Each is named by a digest of the teacher and of its text."""
-    teacher = Tagger(teaching.teacher)
+def label_text(model: ModelFile, text: UnlabelledText, threads: int) -> list[Path]:
+    """The shards for a text. Each is named by a digest of the teacher and of its own text."""
+    teacher = Tagger(model)
     state = hashlib.sha256(repr(teacher.model.manifest.temperatures).encode())
     for _, data in sorted(teacher.model.members.items()):
         state.update(data)
@@ -32,11 +31,9 @@ def label_text(teaching: Teaching, threads: int) -> list[Path]:
     make_folder(folder)
 
     def shards() -> Iterator[tuple[Block, Path]]:
-        for text in teaching.texts:
-            pieces = read_text(text, teaching.encoding)
-            for block in cut_blocks(pieces, teaching.layout, eager=False):
-                name = hashlib.sha256(f"{block.layout} {block.text}".encode()).hexdigest()[:24]
-                yield block, folder / f"{name}.npz"
+        for block in text.blocks():
+            name = hashlib.sha256(f"{block.layout} {block.text}".encode()).hexdigest()[:24]
+            yield block, folder / f"{name}.npz"
 
     paths = [path for _, path in shards()]
     missing = sum(not path.exists() for path in paths)
@@ -54,20 +51,13 @@ def _label(teacher: Tagger, shard: tuple[Block, Path]) -> None:
     distinct = {tuple(sentence.forms): sentence for sentence in teacher.split(block)}
     sentences = [each for each in distinct.values() if 0 < len(each) <= _LONGEST_SENTENCE]
     sentences.sort(key=len)  # a transformer batches sentences of one length
-    guesses: dict[str, list[np.ndarray]] = {}
-    for batch in batched(sentences, teacher.batch_words):
-        for column, scores in teacher.scores(batch).items():
-            chances = probabilities(scores, teacher.temperature(column))
-            chances = np.pad(chances, ((0, 0), (0, TARGET_WIDTH)))
-            best = np.argsort(-chances, axis=1, kind="stable")[:, :TARGET_WIDTH]
-            weights = np.take_along_axis(chances, best, 1).astype(np.float16)
-            guesses.setdefault(f"tags-{column}", []).append(best.astype(np.int16))
-            guesses.setdefault(f"weights-{column}", []).append(weights)
+    arrays: dict[str, np.ndarray] = {}
+    for column, guesses in best_guesses(teacher, sentences, calibrated=True).items():
+        arrays |= {f"tags-{column}": guesses.tags, f"weights-{column}": guesses.weights}
     forms = "\n".join(form for sentence in sentences for form in sentence.forms)
-    arrays = {name: np.concatenate(parts) for name, parts in guesses.items()}
     arrays["forms"] = np.frombuffer(forms.encode(), np.uint8)
     arrays["lengths"] = np.array([len(sentence) for sentence in sentences], np.int32)
-    with replace_file(path) as stream:
+    with replace_file(path, private=True) as stream:
         np.savez(stream, allow_pickle=False, **arrays)
 
 

@@ -29,4 +29,4 @@ def test_a_word_outside_the_corpus_gains_from_its_vector(tuned, write, caplog):
 
 def test_vectors_can_be_built_while_training():
     tagger = postagger.train(SAMPLE, embeddings="word2vec", threads=1, **TINY)
-    assert tagger.model.manifest.data["vector_coverage"] == 1
+    assert tagger.model.manifest.data.vector_coverage == 1

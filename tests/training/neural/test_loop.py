@@ -7,7 +7,7 @@ from support import train
 @pytest.mark.parametrize("optimizer", ["sgd", "momentum", "adagrad", "adam", "adamw"])
 def test_each_optimiser_learns(optimizer):
     history = train(optimizer=optimizer, learning_rate=0, epochs=4).model.manifest.history
-    assert history[-1]["loss"] < history[0]["loss"] - 0.2
+    assert history[-1].loss < history[0].loss - 0.2
 
 
 def test_each_loop_setting_changes_the_run():
@@ -24,7 +24,7 @@ def test_each_loop_setting_changes_the_run():
         {"word_dropout": 0},
         *({"decay": d} for d in ("cosine", "exponential", "none")),
     ]
-    losses = {train(epochs=1, **change).model.manifest.history[0]["loss"] for change in changes}
+    losses = {train(epochs=1, **change).model.manifest.history[0].loss for change in changes}
     assert len(losses) == len(changes)
 
 
@@ -32,6 +32,6 @@ def test_early_stopping_keeps_the_best_epoch(sample):
     # The better the network learns the real tags, the worse it does on this dev set.
     dev = [Sentence(each.forms, {"upos": ["NOUN"] * len(each)}) for each in sample]
     manifest = train(dev=dev, columns=["upos"], epochs=30, patience=3).model.manifest
-    scores = [epoch["dev"] for epoch in manifest.history]
+    scores = [epoch.dev for epoch in manifest.history]
     assert len(scores) < 30 and scores[-4] == max(scores) > scores[-1] + 0.02
     assert manifest.dev["upos"] == pytest.approx(max(scores), abs=0.01)

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from postagger.settings import resolve_settings
-from postagger.training.export.network import export_network
-from postagger.training.networks.embedder import ACTIVATIONS, WordTable
+from postagger.features.words import Vocabulary
+from postagger.kinds import KINDS
+from postagger.settings import Request
+from postagger.training.networks.layers import ACTIVATIONS
 from postagger.training.networks.tagger import TaggerNetwork
+from postagger.training.networks.word_table import WordTable
 from support import TAGSETS, TINY, assert_export_matches
 
 NETWORKS = ("mlp", "cnn", "rnn", "birnn", "lstm", "bilstm", "gru", "bigru")
@@ -21,12 +23,13 @@ NETWORKS = ("mlp", "cnn", "rnn", "birnn", "lstm", "bilstm", "gru", "bigru")
 )
 def test_exported_scores_match_the_torch_network(kind, settings, sample):
     torch.manual_seed(0)
-    chosen = resolve_settings(kind, None, TINY | settings)
+    chosen = Request(flags=TINY | settings).resolve(KINDS[kind])
     counts = Counter(form for each in sample[:20] for form in each.forms)
     vectors = np.random.default_rng(0).normal(size=(len(counts), 10)).astype(np.float32)
-    network = TaggerNetwork(kind, chosen, TAGSETS, WordTable(list(counts), counts, vectors))
+    table = WordTable(list(counts), Vocabulary.of(list(counts)), counts, (), vectors)
+    network = TaggerNetwork(KINDS[kind], chosen, TAGSETS, table)
     for name, weights in network.named_parameters():
         # Larger recurrent weights make a random network chaotic, which magnifies any rounding.
         torch.nn.init.normal_(weights, std=0.15 if "weight_hh" in name else 0.3)
     torch.nn.init.zeros_(network.embedder.affixes.weight[-1])  # the unknown affix is never trained
-    assert_export_matches(network, export_network(network, chosen), sample[:40])
+    assert_export_matches(network, network.export(), sample[:40], "neural")

@@ -1,0 +1,80 @@
+"""The columns that a tagger can fill. All that sets one apart from another is in its row here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from postagger.errors import UsageError
+
+BLANK = "_"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Column:
+    name: str
+    # Its field in CoNLL-U. A column that has none of its own goes into MISC, under `misc_key`.
+    conllu_field: str
+    misc_key: str | None = None
+    # A pattern for the headings that name it in a table, in lower case and without punctuation.
+    headings: str
+    # A pattern that all its tags match, by which it is known in a table with no header.
+    tag_pattern: str | None = None
+    # Whether a blank says "none of these", which is a label, or "not labelled".
+    blank_is_label: bool = False
+    # Whether its tags are bundles of features. There are hundreds of those, so they are learned
+    # and written only on request, listed only in part, and never taken for another column's.
+    bundled: bool = False
+    # Whether its tags mark spans, in the BIO scheme, which are scored as well as the tags.
+    marks_spans: bool = False
+    loss_weight: float = 1.0
+    # How scores become tags: a name in `tagging.decoding.DECODERS`.
+    decoder: str = "best"
+    # The column whose tag the decoder reads, if it reads one.
+    follows: str | None = None
+
+
+_ROWS = (
+    Column(name="upos", conllu_field="upos", headings="upos(tag)?|cpos(tag)?|universal(pos|tag)?"),
+    Column(name="xpos", conllu_field="xpos", headings="xpos(tag)?"),
+    Column(
+        name="feats",
+        conllu_field="feats",
+        headings="feats|features|morph(ology)?",
+        tag_pattern=".*=.*",
+        blank_is_label=True,
+        bundled=True,
+        loss_weight=0.4,  # or its many tags take a small network's room from the parts of speech
+        decoder="agreeing",
+        follows="upos",
+    ),
+    Column(
+        name="chunk",
+        conllu_field="misc",
+        misc_key="Chunk",
+        headings="chunks?(tags?)?",
+        tag_pattern="O|[BIES]-.+",
+        marks_spans=True,
+    ),
+)
+COLUMNS = {column.name: column for column in _ROWS}
+
+
+def column_names(given: str | Iterable[str] | None) -> list[str]:
+    """The columns that a user named, as a list or as `upos,xpos`, each once."""
+    names = given.split(",") if isinstance(given, str) else list(() if given is None else given)
+    for name in names:
+        if not isinstance(name, str) or name.strip().lower() not in COLUMNS:
+            raise UsageError(f"Unknown column {name!r}. Choose from: {', '.join(COLUMNS)}.")
+    return list(dict.fromkeys(name.strip().lower() for name in names))
+
+
+def one_column(given: str | None) -> list[str]:
+    """The column that `-c` names, as a list of one or of none."""
+    if len(names := column_names(given)) > 1:
+        raise UsageError(f"-c takes one column, not {', '.join(names)}.")
+    return names
+
+
+def usual_columns(available: Iterable[str]) -> list[str]:
+    """Those that are learned and written when the user names none."""
+    names = list(available)
+    return [name for name in names if not COLUMNS[name].bundled] or names

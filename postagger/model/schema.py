@@ -1,0 +1,74 @@
+"""The manifest of a model file. These names are the file's own: to rename one needs a migration.
+
+A new field needs a default that describes the models which exist, and then no migration. A field
+that a later release added is passed over.
+"""
+
+from typing import Any
+
+import msgspec
+
+FORMAT = 2
+
+
+class NeuralStructure(msgspec.Struct, kw_only=True):
+    layers: int
+    characters: bool = False
+    # A recurrent network has directions, a cell and a size. Any other has a reach for each layer.
+    directions: int = 0
+    cell: str = ""
+    size: int = 0
+    reaches: list[int] = []
+    # The probability under which a word is reviewed, or 0 where there is no review layer.
+    review_below: float = 0
+    review_reach: int = 0
+
+
+class LinearStructure(msgspec.Struct, kw_only=True):
+    templates: list[str]
+
+
+class NeighborStructure(msgspec.Struct, kw_only=True):
+    neighbors: int
+
+
+class TransformerStructure(msgspec.Struct, kw_only=True):
+    size: int
+    longest: int
+
+
+class TrainingData(msgspec.Struct, kw_only=True, omit_defaults=True):
+    digest: str = ""
+    sentences: int = 0
+    words: int = 0
+    model_labelled_words: int | None = None
+    vector_coverage: float | None = None
+    fine_tuned_from: "TrainingData | None" = None
+
+
+class Epoch(msgspec.Struct, kw_only=True):
+    epoch: int
+    loss: float
+    gradient_norm: float
+    dev: float | None = None
+
+
+class Manifest(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    kind: str
+    scorer: str
+    tags: dict[str, list[str]]
+    # One of the structures above, as plain values. The scorer says which.
+    structure: dict[str, Any] = {}
+    temperatures: dict[str, float] = {}
+    penn_quotes: bool = False
+    # For a column that follows another: with each tag of the other, the numbers of its own tags
+    # that training saw.
+    agreement: dict[str, list[list[int]]] = {}
+    # The settings that took effect. One that is not here had its default.
+    settings: dict[str, Any] = {}
+    data: TrainingData = msgspec.field(default_factory=TrainingData)
+    dev: dict[str, float] = {}
+    history: list[Epoch] = []
+    licence: str = ""
+    version: str = ""
