@@ -4,6 +4,7 @@ gensim's word2vec loader is not used: it takes NaN and short rows, stops at a ke
 and holds every row of a file in memory.
 """
 
+import codecs
 import re
 import struct
 from collections.abc import Callable, Collection, Iterator
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from postagger.embeddings.fasttext import FASTTEXT_MAGIC, not_a_model, whole_model
 from postagger.errors import PostaggerError, error_at, quoted
 from postagger.forms import fold_case, plain_form
 from postagger.io.inputs import PathLike, Source, read_lines
@@ -21,7 +23,8 @@ from postagger.model.file import looks_like_model, open_model
 from postagger.model.vectors import word_embeddings
 
 LARGEST_WIDTH = 10_000
-_FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+# What `surrogateescape` makes of a byte that is not UTF-8.
+_BAD_BYTE = re.compile("[\udc80-\udcff]")
 _HEADER = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,6})\s*")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|nan|-?inf", re.IGNORECASE)
 _NOT_VECTORS = (
@@ -59,7 +62,7 @@ def read_vectors(path: PathLike, limit: int | None = None, wanted: Collection[st
     source = Source.of(path)
     kept: dict[str, None] = {}
     values = bytearray()
-    for key, place, parse in _rows(source):
+    for key, place, parse in _with_whole_keys(source, _rows(source)):
         room = limit is None or len(kept) < limit
         if key not in kept and (room or fold_case(plain_form(key)) in wanted):
             try:
@@ -78,13 +81,46 @@ def read_vectors(path: PathLike, limit: int | None = None, wanted: Collection[st
     return Vectors(list(kept), np.frombuffer(values, np.float32).reshape(len(kept), -1))
 
 
+def _with_whole_keys(source: Source, rows: _Rows) -> _Rows:
+    """Skip and count the keys that hold bad bytes, unless the file is in another encoding.
+
+    In Latin-1, `café` looks like a key that was cut. But a file with several such keys, and not
+    one whole character beyond ASCII, was never UTF-8.
+    """
+    skipped, first_place, has_utf8 = 0, 0, False
+    for row in rows:
+        key, place, _ = row
+        if not key.isascii():
+            bad = _BAD_BYTE.search(key)
+            has_utf8 = has_utf8 or not key[: bad.start() if bad else None].isascii()
+            if bad:
+                skipped, first_place = skipped + 1, first_place or place
+                continue
+        yield row
+    if skipped > 1 and not has_utf8:
+        raise _not_utf8(source, first_place)
+    if skipped:
+        log.warning(
+            "%s: skipped %d keys that are cut in mid-character, the first on line %d.",
+            *(source.name, skipped, first_place),
+        )
+
+
+def _is_utf8_but_for_its_end(key: str) -> bool:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(key.encode(errors="surrogateescape"))
+    except UnicodeError:
+        return False
+    return True
+
+
 def _rows(source: Source) -> _Rows:
     with source.open() as stream:
         head = stream.read(8192)
     for signature, what in _NOT_VECTORS:
         if re.match(signature, head):
             raise PostaggerError(f"{source.name} is not a vector file, but {what}.")
-    if head.startswith(_FASTTEXT_MAGIC):
+    if head.startswith(FASTTEXT_MAGIC):
         return _fasttext_rows(source)
     first, _, rest = head.partition(b"\n")
     header = _HEADER.fullmatch(first.decode("latin-1"))
@@ -95,7 +131,8 @@ def _rows(source: Source) -> _Rows:
 
 
 def _text_rows(source: Source) -> _Rows:
-    stripped = (line.replace("\t", " ").rstrip(" ") for line in read_lines(source))
+    escaped = read_lines(source, errors="surrogateescape")
+    stripped = (line.replace("\t", " ").rstrip(" ") for line in escaped)
     lines = (item for item in enumerate(stripped, 1) if item[1])
     sample = list(islice(lines, 20))
     if sample and (header := _HEADER.fullmatch(sample[0][1])):
@@ -112,15 +149,18 @@ def _text_rows(source: Source) -> _Rows:
         if spare < 0 or (spare and "." in parts[-1] and _NUMBER.fullmatch(parts[-1])):
             problem = f"expected a word and {width} numbers, found {width + spare}."
             raise error_at(source.name, number, problem)
+        key = " ".join(parts)
+        if not (key.isascii() or _is_utf8_but_for_its_end(key)):
+            raise _not_utf8(source, number)
         found += 1
-        yield " ".join(parts), number, lambda: np.array(numbers.split(" "), np.float32)  # noqa: B023
+        yield key, number, lambda: np.array(numbers.split(" "), np.float32)  # noqa: B023
     if promised not in (None, found):
         raise _wrong_count(source, promised, f"{found:,}")
 
 
 def _binary_rows(source: Source, promised: int, width: int) -> _Rows:
     _check_width(source, width)
-    cut_keys, size = 0, 4 * width
+    size = 4 * width
     with source.open() as stream:
         stream.readline()
         buffer, at = b"", 0
@@ -131,27 +171,20 @@ def _binary_rows(source: Source, promised: int, width: int) -> _Rows:
             if space < 0 or space + 1 + size > len(buffer):
                 raise _wrong_count(source, promised, f"{number - 1:,}")
             key, at = buffer[at:space].lstrip(b"\n"), space + 1 + size
-            try:
-                word = key.decode()
-            except UnicodeDecodeError:
-                cut_keys += 1
-                continue
+            word = key.decode(errors="surrogateescape")
             yield word, number + 1, lambda: np.frombuffer(buffer, "<f4", width, at - size)  # noqa: B023
         if (buffer[at:] + stream.read(100)).strip():
             raise _wrong_count(source, promised, "more")
-    if cut_keys:
-        log.warning("%s: skipped %d keys that are cut in mid-character.", source.name, cut_keys)
 
 
 def _fasttext_rows(source: Source) -> _Rows:
     from gensim.models.fasttext import load_facebook_vectors
 
     try:
-        vectors = load_facebook_vectors(source.name)
+        with whole_model(source) as path:
+            vectors = load_facebook_vectors(str(path))
     except (AssertionError, EOFError, MemoryError, NotImplementedError, ValueError, struct.error):
-        raise PostaggerError(
-            f"{source.name} is cut short, or is not a fastText model of word vectors."
-        ) from None
+        raise not_a_model(source) from None
     for number, (word, vector) in enumerate(
         zip(vectors.index_to_key, vectors.vectors, strict=True)
     ):
@@ -164,6 +197,10 @@ def _check_width(source: Source, width: int) -> None:
             f"{source.name} is not a vector file. Each line needs a word, then from 1 to "
             f"{LARGEST_WIDTH:,} numbers."
         )
+
+
+def _not_utf8(source: Source, line: int) -> PostaggerError:
+    return error_at(source.name, line, "this word is not UTF-8. Save the vectors as UTF-8.")
 
 
 def _wrong_count(source: Source, promised: int | None, found: str) -> PostaggerError:

@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 import pickle
 import tracemalloc
 
@@ -42,11 +44,58 @@ def test_a_key_with_spaces_shifts_nothing(write):
     assert (words[:2], matrix[:2].tolist()) == ([". . .", "king"], [[7, 8, 9], [1, 1, 0]])
 
 
-def test_a_key_cut_in_mid_character_is_skipped_and_counted(write, caplog):
-    assert read_vectors(write("v", binary({b"caf\xc3": [1, 2, 3], b"tea": [4, 5, 6]}))).words == [
-        "tea"
-    ]
-    assert "skipped 1 keys" in caplog.text
+def text(table):
+    return b"".join(key + b" %.1f %.1f %.1f\n" % tuple(row) for key, row in table.items())
+
+
+@pytest.mark.parametrize("layout", [binary, text])
+@pytest.mark.parametrize("cut", [[b"caf\xc3"], ["чай".encode()[:-1], "お茶".encode()[:-1]]])
+def test_a_key_cut_in_mid_character_is_skipped_and_counted(layout, cut, write, caplog):
+    table = {key: [1, 2, 3] for key in cut} | {b"tea": [4, 5, 6]}
+    words, matrix = read_vectors(write("v", layout(table)))
+    assert (words, matrix.tolist()) == (["tea"], [[4, 5, 6]])
+    assert f"skipped {len(cut)} keys" in caplog.text
+
+
+@pytest.mark.parametrize("layout", [binary, text])
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [("tea été Straße", "cp1252"), ("tea café città", "cp1252"), ("tea чай кофе", "cp1251")],
+)
+def test_a_file_in_another_encoding_is_refused(layout, words, encoding, write):
+    table = {word.encode(encoding): [1, 2, 3] for word in words.split()}
+    with pytest.raises(PostaggerError, match=r"v, line [23]: .*Save the vectors as UTF-8"):
+        read_vectors(write("v", layout(table)))
+
+
+@pytest.fixture(scope="module")
+def fasttext(tmp_path_factory):
+    """The bytes of a small model, and its vectors."""
+    from gensim.models.fasttext import FastText, save_facebook_model
+
+    model = FastText([list(TABLE)], vector_size=2, min_count=1, bucket=4, workers=1)
+    save_facebook_model(model, str(path := tmp_path_factory.mktemp("fasttext") / "f.bin"))
+    return path.read_bytes(), model.wv
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [("f.bin", bytes), ("f.bin", gzip.compress), ("f.bz2", bz2.compress), ("f.xz", lzma.compress)],
+)
+def test_a_fasttext_model_is_read_however_it_is_packed(name, pack, fasttext, write):
+    content, vectors = fasttext
+    words, matrix = read_vectors(write(name, pack(content)))
+    assert set(words) == set(TABLE) and np.allclose(matrix, vectors[words])
+
+
+@pytest.mark.parametrize(("name", "pack"), [("f.bin", bytes), ("f.bin.gz", gzip.compress)])
+def test_a_fasttext_model_cut_anywhere_is_refused(name, pack, fasttext, write):
+    content, _ = fasttext
+    for length in range(4, len(content)):
+        with pytest.raises(PostaggerError, match=f"{name} is cut short"):
+            read_vectors(write(name, pack(content[:length])))
+    with pytest.raises(PostaggerError, match="cut short"):
+        read_vectors(write(name, pack(content)[:-20]))
 
 
 @pytest.mark.parametrize(
