@@ -42,14 +42,21 @@ def export_transformer(network: TransformerNetwork) -> ScorerParts:
     return ScorerParts(structure, members)
 
 
+def encoder_graph(network: TransformerNetwork) -> bytes:
+    """The graph from the vectors of pieces to their states."""
+    table = network.encoder.get_input_embeddings().weight
+    return _with_byte_products(_trace(network, table)).SerializeToString()
+
+
 def _trace(network: TransformerNetwork, table: torch.Tensor) -> onnx.ModelProto:
-    for noisy in ("torch.onnx", "onnxscript", "onnx_ir"):
+    for noisy in ("torch.onnx", "torch.fx.experimental.symbolic_shapes", "onnxscript", "onnx_ir"):
         logging.getLogger(noisy).setLevel(logging.ERROR)
     network.encoder.set_attn_implementation("eager")
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             _FromEmbeddings(network.encoder).eval(),
-            (table[:15].detach().reshape(3, 5, -1),),
+            # Given a view of the table, the exporter's quick tracer fails and its slow one is used.
+            (table[:15].detach().reshape(3, 5, -1).clone(),),
             dynamic_shapes=({0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC},),
             opset_version=OPSET,
             verbose=False,
