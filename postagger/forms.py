@@ -11,7 +11,7 @@ INVISIBLE = (
 )
 PENN_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 # Typographic characters and their keyboard twins, one for one, so that offsets carry over.
-KEYBOARD = str.maketrans("‘’‚‛ʼ“”„‟‐‑\u00a0\u202f", "'''''\"\"\"\"--  ")
+KEYBOARD = str.maketrans("‘’‚‛ʼ´“”„‟‐‑\u00a0\u202f", "''''''\"\"\"\"--  ")
 LONGEST_FORM = 64
 
 _PLAIN = {**KEYBOARD, **dict.fromkeys(map(ord, INVISIBLE)), ord("…"): "..."}

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import postagger
-from support import PUBLIC_DATA, ROOT, SAMPLE, tiny
+from support import PUBLIC_DATA, ROOT, SAMPLE, spaced_corpus, tiny
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 
@@ -41,6 +41,21 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def train_on(write):
+    """The quickest model from sentences in the notation of `spaced_corpus`, and perhaps text."""
+
+    def train_on(sentences, text=None, **options):
+        corpus = write("spaced.conllu", spaced_corpus(*sentences))
+        unlabelled = text and write("unlabelled.txt", text)
+        holdout = {} if "dev" in options else {"holdout": 0}
+        return postagger.train(
+            corpus, kind="most-frequent", unlabelled=unlabelled, **holdout, **options
+        )
+
+    return train_on
 
 
 @pytest.fixture(scope="session")

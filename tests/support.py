@@ -1,6 +1,7 @@
 """What tests in several files share."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -148,6 +149,27 @@ texts = st.lists(fragments | st.text(max_size=4), max_size=25).map("".join)
 
 def split(tagger, text, **options):
     return [" ".join(sentence.forms) for sentence in tagger.tag(text, **options)]
+
+
+def spaced_corpus(*sentences):
+    """CoNLL-U from sentences of `form` or `form=word+word` tokens.
+
+    A `~` after a token means that no space follows, `_` is a space, and `==` is an equals sign.
+    """
+    text = ""
+    for sentence in sentences:
+        number = 1
+        for token in sentence.split():
+            misc = "SpaceAfter=No" if token.endswith("~") else "_"
+            form, *words = re.split("(?<!=)=(?!=)", token.rstrip("~").replace("_", " "))
+            form, words = form.replace("==", "="), words[0].split("+") if words else []
+            if words:
+                text += f"{number}-{number + len(words) - 1}\t{form}" + "\t_" * 7 + f"\t{misc}\n"
+            for word in words or [form]:
+                text += f"{number}\t{word}\t_\tX" + "\t_" * 5 + f"\t{'_' if words else misc}\n"
+                number += 1
+        text += "\n"
+    return text
 
 
 def tiny(kind="bilstm"):

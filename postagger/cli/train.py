@@ -48,7 +48,7 @@ def train(
     ] = None,
     unlabelled: Annotated[
         list[str] | None,
-        Option(metavar="FILE", help="Text for the teacher: a file or folder. May repeat."),
+        Option(metavar="FILE", help="Plain text to learn from: a file or folder. May repeat."),
     ] = None,
     layout: Annotated[
         str,

@@ -7,7 +7,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, BinaryIO, TypeVar
 
@@ -49,15 +49,8 @@ class ModelFile:
         with self.reading():
             return TrainingWords.unpack(self.members, self.manifest.tags)
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
-        """Members that match their checksums may still not fit together, and fail in any way."""
-        try:
-            yield
-        except (PostaggerError, ImportError, MemoryError):
-            raise
-        except Exception as error:
-            raise damaged(self.name) from error
+    def reading(self) -> AbstractContextManager[None]:
+        return _as_damage(self.name)
 
     def json(self, name: str) -> Any:
         return msgspec.json.decode(self.members[f"{name}.json"])
@@ -133,6 +126,17 @@ def damaged(name: str) -> PostaggerError:
     return PostaggerError(f"{name} is damaged or was altered. Copy it again, or train it again.")
 
 
+@contextmanager
+def _as_damage(name: str) -> Iterator[None]:
+    """Members that match their checksums may still not fit together, and fail in any way."""
+    try:
+        yield
+    except (PostaggerError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        raise damaged(name) from error
+
+
 class _Version(msgspec.Struct):
     format: int
 
@@ -165,7 +169,8 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelFile:
     checksums = {entry.filename: entry.CRC for entry in entries if entry.filename != _CHECKSUMS}
     if msgspec.json.decode(members.pop(_CHECKSUMS, b"null")) != checksums:
         raise damaged(name)
-    migrate(fields := msgspec.json.decode(members.pop(_MANIFEST)), members)
+    with _as_damage(name):
+        migrate(fields := msgspec.json.decode(members.pop(_MANIFEST)), members)
     manifest = msgspec.convert(fields, Manifest)
     if unknown := manifest.tags.keys() - COLUMNS.keys():
         raise PostaggerError(

@@ -25,6 +25,15 @@ def _from_format_1(manifest: Fields, members: Members) -> None:
     ambiguous = {column: listed.ambiguous.get(column, ()) for column in manifest["tags"]}
     members |= TrainingWords.of(listed.counts, ambiguous).pack()
 
+    # Imported here, since a model of the current format may never need its segmenter.
+    from postagger.model.first_format import read_segmenter
+    from postagger.model.segmenter import is_segmenter_member, pack_segmenter
+
+    segmenter = pack_segmenter(read_segmenter(members, listed.counts))
+    for name in list(filter(is_segmenter_member, members)):
+        del members[name]
+    members |= segmenter
+
 
 # For each earlier format, the step that leads to the next.
 _STEPS: dict[int, Callable[[Fields, Members], None]] = {1: _from_format_1}

@@ -1,4 +1,4 @@
-"""The user's list of words and the tags that each may take."""
+"""The user's list of words: each stays in one piece, and takes one of the tags listed for it."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -25,13 +25,13 @@ def read_lexicon(source: LexiconSource, tagsets: Mapping[str, list[str]]) -> Ent
         items = _lines(Source.of(source), known)
     entries: Entries = {}
     for place, word, tags in items:
-        if not tags:
-            raise PostaggerError(f"{place}: {quoted(word)} needs at least one tag after it.")
+        if not word.strip():
+            raise PostaggerError(f"{place}: an entry has no word.")
         for tag in tags:
             if tag not in known:
                 raise PostaggerError(
                     f"{place}: the model has no tag {quoted(tag)}. `postagger info` lists its "
-                    "tags. After a word that holds spaces, put a tab."
+                    "tags. After a word that holds spaces, put a tab, even if no tag follows."
                 )
         entries.setdefault(plain_form(word), set()).update(tags)
     return entries
@@ -39,16 +39,18 @@ def read_lexicon(source: LexiconSource, tagsets: Mapping[str, list[str]]) -> Ent
 
 def _lines(source: Source, known: set[str]) -> Iterator[tuple[str, str, list[str]]]:
     for number, line in enumerate(read_lines(source), 1):
-        line = line.strip(" \t")
+        line = line.lstrip(" \t").rstrip(" ")
         separator = "\t" if "\t" in line else " " if " " in line else "(?<=.)[,;]"
+        if line.endswith("\t") and "\t" not in line.rstrip() and known.issuperset(line.split()[1:]):
+            separator = r"\s"  # a stray tab at the end of `lead NOUN`
         word, *rest = re.split(separator, line, maxsplit=1)
         tags = [
             tag
             for item in "".join(rest).split()
             for tag in ([item] if item in known else filter(None, re.split("[,;]", item)))
         ]
-        heading = number == 1 and word.lower() in ("word", "form", "token")
-        if line.strip(",;") and (
+        heading = number == 1 and word.lower() in ("word", "form", "token") and tags
+        if line.strip(",;\t") and (
             (known.issuperset(tags) and tags) or not (heading or line[0] == "#")
         ):
             yield f"{source.name}, line {number}", word.strip(" "), tags

@@ -26,6 +26,7 @@ from postagger.tagging.lexicon import Entries, Lexicon, LexiconSource, read_lexi
 from postagger.tagging.scorers import load_scorer
 from postagger.text.documents import join_documents, part_documents
 from postagger.text.layouts import Block, check_layout, cut_blocks, split_block
+from postagger.text.punctuation import stand_ins, with_stand_ins
 from postagger.text.quotes import penn_forms
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ class Tagger:
             self._decoders = {row.name: DECODERS[row.decoder](row, model.manifest) for row in rows}
             scored = {c: available[c] for each in self._decoders.values() for c in each.reads}
             self._scorer = load_scorer(model, list(scored))
+            self._stand_ins = stand_ins(model.training_words().times_seen)
             self.batch_words = min(_BATCH_WORDS, _BATCH_SCORES // sum(map(len, scored.values())))
         self._lexicon = Lexicon(lexicon, scored) if lexicon else None
 
@@ -140,7 +142,7 @@ class Tagger:
             return {c: np.zeros((0, len(tags)), np.float32) for c, tags in self.tagsets.items()}
         lengths = np.fromiter(filter(None, map(len, lists)), np.intp)
         with self._lock:
-            scores = self._scorer.scores(forms, lengths)
+            scores = self._scorer.scores(with_stand_ins(forms, self._stand_ins), lengths)
             if self._lexicon is not None:
                 self._lexicon.restrict(forms, scores)
         return {column: decoder.scores(scores) for column, decoder in self._decoders.items()}
@@ -179,7 +181,8 @@ class Tagger:
         from postagger.model.segmenter import unpack_segmenter
 
         with self.model.reading():
-            return unpack_segmenter(self.model)
+            segmenter = unpack_segmenter(self.model.members)
+        return segmenter.with_terms(self._entries) if self._entries else segmenter
 
 
 def load(

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,24 +13,37 @@ from postagger.features.spelling import CLASSES
 from postagger.forms import INVISIBLE, KEYBOARD
 from postagger.io.inputs import LINE_END
 
+# Chunks that are read as one, such as `informa-` and `tion`, keep the length of the text that they
+# span. FILLER stands for each character that is left out, and INNER_SPACE for a space that stays.
+# Both are control characters, which no chunk holds otherwise.
+FILLER, INNER_SPACE = "\x80", "\x81"
+
+# The letters of scripts that are written without spaces: Thai, Lao, Japanese and Chinese.
+UNSPACED_LETTERS = "\u0e00-\u0eff\u3040-\u9fff"
+UNSPACED = re.compile(f"[{UNSPACED_LETTERS}]")
+
 _CONTROLS = "\x00-\x08\x0e-\x1b\x7f-\x9f"
 _ASCII_CONTROLS = dict.fromkeys([*range(9), *range(14, 28), 127], " ")
 _UNSEEN = re.compile(f"[{_CONTROLS}{INVISIBLE}]+")
 _IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))
-_NOT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
-_NEEDS_CLUSTERS = re.compile(f"[me{INVISIBLE}]")
+_NOT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE + FILLER))
+_NEEDS_CLUSTERS = re.compile(f"[me{INVISIBLE}{FILLER}]")
+# For each flag in a row, `\X` would count all the letters before it again.
+_CLUSTER = r"\p{Regional_Indicator}{2}(?=\p{Regional_Indicator})|\X"
+_SELECTORS = re.compile("[\ufe00-\ufe0f]+")
 
 _URL_BODY = r"""(?:[^\s<>"()\[\]{}—\u3000-\u303f\uff00-\uff65]|\([^\s()]{0,99}\))*+"""
 _NAME = r"[a-z0-9à-öø-ž\u0400-\u04ff_%+-]"
+_DOMAIN = r"(?:(?:com|org|net|edu|gov|io)(?-i:\.[a-z]{2}\b)?|(?-i:(?:co|ac)\.[a-z]{2}))"
 # Slow to compile, so that is left until a chunk needs it.
 _WHOLE = rf"""(?xi)(?<![a-z0-9])(?:
         (?P<link> (?:[a-z]{{2,9}}://|www\.|mailto:){_URL_BODY}
           | (?<![._%+-]){_NAME}(?:\.|{_NAME}){{0,63}}+@{_NAME}{{1,63}}+(?:\.{_NAME}{{1,63}}+)+
-          | (?<![.-])(?:[a-z0-9-]{{1,63}}+\.){{1,5}}(?:com|org|net|edu|gov|io)\b(?:/{_URL_BODY})?
+          | (?<![.-])(?:[a-z0-9-]{{1,63}}+\.){{1,5}}{_DOMAIN}\b(?:/{_URL_BODY})?
           | (?<![\w@\#])[@\#](?=\d{{0,9}}[^\W\d])[^\W\u3040-\u9fff]+ )
-      | (?<![.,])\d{{1,20}}+(?:(?:[.,]\d+)++%?|%)
+      | (?<![.,])\d{{1,20}}+(?:[.,]\d+)++
       | (?<!\.)(?:[a-z]\.){{2,}}+(?![a-z.]) )"""
-_MAYBE_WHOLE = re.compile(r"(?<!\S)\S*?(?:[@#%]|[.,:][^\s\"')])\S*")
+_MAYBE_WHOLE = re.compile(r"(?<!\S)\S*?(?:[@#]|[.,:][^\s\"')])\S*")
 
 
 def blank_unseen(text: str) -> str:
@@ -47,7 +62,15 @@ def blank_unseen(text: str) -> str:
         inside = len(around.split()) == 1 and around == around.strip()
         return found[0] if inside and not found[0].strip(INVISIBLE) else " " * len(found[0])
 
-    return _UNSEEN.sub(blank, text)
+    def blank_stray(found: re.Match[str]) -> str:
+        """A variation selector means something only on a symbol, or in a keycap."""
+        start, end = found.span()
+        before, after = text[start - 1 : start] or " ", text[end : end + 1]
+        stray = before.isspace() or (before.isascii() and not after.strip())
+        return " " * len(found[0]) if stray else found[0]
+
+    text = _UNSEEN.sub(blank, text)
+    return _SELECTORS.sub(blank_stray, text)
 
 
 class Chunks(NamedTuple):
@@ -69,6 +92,38 @@ def find_chunks(blanked: str) -> Chunks:
     return Chunks(blanked.split(), starts, edges[1::2], lines)
 
 
+class Seam(NamedTuple):
+    """How a chunk is joined to the next."""
+
+    dropped: int = 0  # characters left out at its end
+    between: str = ""
+
+
+def merge_chunks(chunks: Chunks, seams: Mapping[int, Seam]) -> Chunks:
+    """Join each of the chunks with these numbers, in rising order, to the one that follows it."""
+    if not seams:
+        return chunks
+    texts, ends, kept = chunks.texts.copy(), chunks.ends.copy(), np.ones(len(chunks.texts), bool)
+    runs: dict[int, list[str]] = {}
+    first = -1
+    for number, (dropped, between) in seams.items():
+        if kept[number]:
+            first = number
+            runs[first] = [texts[first]]
+        parts = runs[first]
+        parts[-1] = parts[-1][: len(parts[-1]) - dropped]
+        width = int(chunks.starts[number + 1] - chunks.ends[number]) + dropped
+        parts += [between.ljust(width, FILLER), texts[number + 1]]
+        kept[number + 1], ends[first] = False, chunks.ends[number + 1]
+    for first, parts in runs.items():
+        texts[first] = "".join(parts)
+    # A line break inside a merged chunk is none, so what follows it counts as the same line.
+    lines = (np.diff(chunks.lines, prepend=0) * kept).cumsum()
+    return Chunks(
+        list(compress(texts, kept.tolist())), chunks.starts[kept], ends[kept], lines[kept]
+    )
+
+
 class View(NamedTuple):
     """A chunk as the segmenter reads it: plainly spelled, and with one character for an emoji."""
 
@@ -76,6 +131,10 @@ class View(NamedTuple):
     # Where each character's cluster starts and ends in the chunk. None if they are the same.
     starts: list[int] | None = None
     ends: list[int] | None = None
+
+
+def view_text(chunk: str) -> str:
+    return chunk if chunk.isascii() else view_of(chunk).text
 
 
 def view_of(chunk: str) -> View:
@@ -88,7 +147,7 @@ def view_of(chunk: str) -> View:
     import regex
 
     text, starts, ends = [], [], []
-    for cluster in regex.finditer(r"\X", plain):
+    for cluster in regex.finditer(_CLUSTER, plain):
         shown = unicodedata.normalize("NFC", cluster[0].translate(_NOT_INVISIBLE))
         if "\u20e3" in shown:
             shown = "\u2611"  # a keycap is an emoji, though it begins with a digit

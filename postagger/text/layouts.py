@@ -12,7 +12,7 @@ import numpy as np
 from postagger.errors import UsageError
 from postagger.sentence import Sentence
 from postagger.text.characters import Chunks, blank_unseen, find_chunks
-from postagger.text.lines import line_stops
+from postagger.text.hyphenation import join_broken_words
 
 if TYPE_CHECKING:
     from postagger.text.segmenter.segmenter import Segmenter
@@ -116,18 +116,20 @@ def _sentences(
     block: Block, chunks: Chunks, segmenter: Callable[[], Segmenter]
 ) -> tuple[list[Sentence], list[int]]:
     """The sentences, and the line on which each begins."""
-    lengths = paragraph_lengths(chunks, block.layout)
-    stops = np.zeros(len(chunks.texts), bool)
-    stops[lengths.cumsum() - 1] = True
     if block.layout == "text":
-        stops[line_stops(chunks, lengths)] = True
+        chunks = join_broken_words(chunks, block.text, segmenter().tokenizer.usage)
+    if block.layout != "tokens":
+        chunks = segmenter().terms.join(chunks, paragraph_lengths(chunks, block.layout))
+    lengths = paragraph_lengths(chunks, block.layout)
     in_paragraphs = block.layout in ("text", "paragraphs")
     if block.layout == "tokens":
-        forms, starts, ends, final = chunks.texts, chunks.starts, chunks.ends, stops
+        forms, starts, ends = chunks.texts, chunks.starts, chunks.ends
+        lasts = lengths.cumsum() - 1
     else:
-        forms, starts, ends, final = segmenter().segment(chunks, lengths, stops, in_paragraphs)
+        forms, starts, ends, final = segmenter().segment(chunks, lengths, in_paragraphs)
+        lasts = np.flatnonzero(final)
 
-    edges = _bounded(np.append(0, np.flatnonzero(final) + 1), starts)
+    edges = _bounded(np.append(0, lasts + 1), starts)
     firsts, lasts = edges[:-1], edges[1:] - 1
     paragraph_starts = chunks.starts[lengths.cumsum() - lengths][int(block.resumes) :]
     opening = set(paragraph_starts.tolist()) if in_paragraphs else set()

@@ -16,20 +16,21 @@ from postagger.columns import COLUMNS
 from postagger.corpus.parts import digest
 from postagger.corpus.statistics import ambiguous_forms
 from postagger.errors import naming_missing_packages
-from postagger.forms import plain_form
+from postagger.forms import plain_form, plain_forms
 from postagger.kinds import Kind
 from postagger.model.file import ModelFile
 from postagger.model.members import Members
 from postagger.model.schema import Manifest, TrainingData
-from postagger.model.segmenter import pack_segmenter
+from postagger.model.segmenter import is_segmenter_member, pack_segmenter, unpack_segmenter
 from postagger.model.training_words import TrainingWords
 from postagger.sentence import Sentence, count_words
-from postagger.settings import settings_in_effect
+from postagger.settings import Settings, settings_in_effect
 from postagger.training.calibration import calibrate
 from postagger.training.examples import tag_numbers
-from postagger.training.job import Job, ScorerParts
+from postagger.training.job import Job, ScorerParts, UnlabelledText
 from postagger.training.privacy import disguised, looks_like_identifier
-from postagger.training.segmenter.segmenter import fit_segmenter
+from postagger.training.segmenter.learning import fit_segmenter, teach_segmenter
+from postagger.training.segmenter.unlabelled import read_paragraphs
 
 
 def import_fitter(kind: Kind) -> Callable[[Job], ScorerParts]:
@@ -37,11 +38,34 @@ def import_fitter(kind: Kind) -> Callable[[Job], ScorerParts]:
     return fit
 
 
-def segmenter_members(sentences: Sequence[Sentence], base: ModelFile | None = None) -> Members:
-    """A model that is fine-tuned keeps its segmenter."""
-    if base is not None:
-        return {name: data for name, data in base.members.items() if name.startswith("segmenter")}
-    return pack_segmenter(fit_segmenter(sentences))
+def segmenter_members(
+    sentences: Sequence[Sentence],
+    base: ModelFile | None = None,
+    text: UnlabelledText | None = None,
+    vocabulary: Sequence[str] = (),
+) -> Members:
+    """A model that is fine-tuned keeps its segmenter, and only adds the words of any text."""
+    paragraphs = () if text is None else read_paragraphs(text)
+    if base is None:
+        return pack_segmenter(fit_segmenter(sentences, paragraphs, vocabulary))
+    if text is None:
+        return {name: data for name, data in base.members.items() if is_segmenter_member(name)}
+    with base.reading():
+        segmenter = unpack_segmenter(base.members)
+    return pack_segmenter(teach_segmenter(segmenter, paragraphs))
+
+
+def vector_words(settings: Settings) -> list[str]:
+    """The commonest words of the vector file, if the settings name one."""
+    if not settings.embeddings:
+        return []
+
+    from postagger.embeddings.building import METHODS
+    from postagger.embeddings.reading import read_vectors
+
+    if settings.embeddings in METHODS:
+        return []
+    return plain_forms(read_vectors(settings.embeddings, limit=settings.max_vectors).words)
 
 
 def fit_model(job: Job, segmenter: Members) -> ModelFile:

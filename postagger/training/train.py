@@ -24,7 +24,7 @@ from postagger.settings import SHAPE_SETTINGS, Circumstances, Request, Settings,
 from postagger.tagging.tagger import Tagger, as_model
 from postagger.text.layouts import check_layout
 from postagger.training.examples import Tagsets
-from postagger.training.fitting import fit_model, segmenter_members
+from postagger.training.fitting import fit_model, segmenter_members, vector_words
 from postagger.training.job import Job, UnlabelledText
 
 # Fine-tuning takes smaller and fewer steps, so as to keep what the model knows.
@@ -61,8 +61,8 @@ def train(
     chosen = request.resolve(row) if base is None else _fine_tuning_settings(request, row, base)
     text = _unlabelled_text(unlabelled, layout, encoding)
     refuse_unused_options(options, [*corpora, dev], has_text=text is not None)
-    if (teacher is None) != (text is None):
-        raise UsageError("--teacher and --unlabelled go together: give both.")
+    if teacher is not None and text is None:
+        raise UsageError("--teacher needs text to label: give --unlabelled too.")
     for option, given in (
         ("--teacher", teacher),
         ("--device", device != "cpu"),
@@ -97,7 +97,8 @@ def train(
         "Training %s for %s on %s words in %s sentences.",
         *(row.name, ", ".join(tagsets), f"{count_words(job.train):,}", f"{len(job.train):,}"),
     )
-    model = fit_model(job, segmenter_members(whole, base))
+    vocabulary = vector_words(chosen) if text is None and base is None else []
+    model = fit_model(job, segmenter_members(whole, base, text, vocabulary))
     if output is not None:
         model.save(output)
         log.info("Saved %s (%.1f MB).", output, Path(output).stat().st_size / 1e6)

@@ -86,10 +86,8 @@ def test_members_mangled_under_good_checksums_raise_only_our_errors(tmp_path, sc
     except PostaggerError as error:
         assert "mangled" in str(error)
     else:
-        assert tagger.model.members.keys() >= members.keys() - {
-            "manifest.json",
-            "training_words.json",
-        }
+        migrated = ("manifest.", "training_words.", "segmenter.")
+        assert tagger.model.members.keys() >= {n for n in members if not n.startswith(migrated)}
 
 
 def test_loading_reads_no_other_file_and_no_pickle(tmp_path, monkeypatch):

@@ -10,6 +10,8 @@ import numpy as np
 from postagger.features.hashing import KeySet, Templates, buckets
 
 WEIGHT_BITS = 20
+_SURE = np.int32(1 << 24)
+_ASKED_AT_ONCE = 2048
 
 
 class Questions(NamedTuple):
@@ -53,13 +55,17 @@ class Classifier:
     def asked(self, questions: Questions) -> np.ndarray:
         return np.flatnonzero(questions.always_asked | self._open.has(questions.keys))
 
-    def answer(self, questions: Questions) -> np.ndarray:
-        answers = questions.rule.copy()
+    def margins(self, questions: Questions) -> np.ndarray:
+        """Above zero for a yes, and the further from zero the surer. Unasked, the rule is sure."""
+        margins = np.where(questions.rule, _SURE, -_SURE)
         if self.templates:
             self._parsed = self._parsed or Templates(self.templates, questions.attributes)
             asked = self.asked(questions)
-            for start in range(0, len(asked), 2048):
-                places = asked[start : start + 2048]
+            for start in range(0, len(asked), _ASKED_AT_ONCE):
+                places = asked[start : start + _ASKED_AT_ONCE]
                 sums = self._table.take(questions.features(self._parsed, places)).sum(1)
-                answers[places] = sums > np.where(answers[places], -1, 1) * self.rule_weight
-        return answers
+                margins[places] = sums + np.where(questions.rule[places], 1, -1) * self.rule_weight
+        return margins
+
+    def answer(self, questions: Questions) -> np.ndarray:
+        return self.margins(questions) > 0 if self.templates else questions.rule.copy()

@@ -1,159 +1,161 @@
-"""Where to cut the strings between spaces: the rule, and the evidence for correcting it."""
+"""Where to cut a chunk: the gaps that are settled, and a first guess at the others."""
 
-from collections.abc import Sequence
+import re
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from postagger.features.hashing import HashedText, KeySet, code_points, scramble
-from postagger.features.spelling import Runs
-from postagger.forms import fold_case
+from postagger.features.hashing import KeySet
 from postagger.text.characters import whole_spans
 from postagger.text.segmenter.classifier import Questions
+from postagger.text.segmenter.evidence import ATTRIBUTES, Evidence
+from postagger.text.segmenter.row import CASED, DIGIT, WORDY, Row, Spans, class_set, stretches
+from postagger.text.usage import Trait, Usage
 
-# Stretches of characters, and of their classes, counted from the gap.
-_GRAMS = ((-1, 0), (0, 1), (-2, -1), (1, 2), (-2, 0), (0, 2), (-3, 0), (0, 3), (-4, 0), (0, 4))
-_CLASS_GRAMS = ((-1, 1), (-2, 2), (-3, 0), (0, 3))
-_LONGEST_LOOKED_UP = 4
-ATTRIBUTES = (
-    *(f"text{start}:{stop}" for start, stop in _GRAMS),
-    *(f"class{start}:{stop}" for start, stop in _CLASS_GRAMS),
-    *("left", "right", "left_run", "right_run", "left_runs", "right_runs"),
-    *("left_shape", "right_shape"),
-    *("left_length", "right_length", "known", "word_before", "word_after", "word_across", "rule"),
-)
-
-
-def _members(characters: str) -> np.ndarray:
-    table = np.zeros(129, bool)
-    table[list(characters.encode())] = True
-    return table
+_INSIDE_WORDS, _INSIDE_NUMBERS = class_set("-'._&"), class_set(",:/")
+_REPEATS = class_set(".-!?*=_~+#<>")
+# Plain text's spelling of a dash, and of the marks around a word in italics.
+_DASH = re.compile(r"--(?<!---)(?![->])(?<![^\w\s.,;:!?'\")\]]--)")
+_ITALICS = re.compile(r"_(?:(?<!\w_)(?=[^\W\d_]++(?!_\w))|(?<=[^\W\d_]_)(?!\w))")
+# The brackets of a footnote mark after a stop: `1932.[4]`.
+_FOOTNOTE = re.compile(r"\[(?<=[.,!?\]\")]\[)\w{1,3}\]")
 
 
-_WORD, _CASED, _DIGIT = _members("Xxlhkdm"), _members("Xx"), _members("d")
-_INSIDE_WORDS, _INSIDE_NUMBERS = _members("-'._&"), _members(",:/")
-_REPEATS = _members(".-!?*=_~+#<>")
+class Settled(NamedTuple):
+    never: np.ndarray
+    always: np.ndarray
 
 
-def _bounds(begins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each character, the start and stop of the stretch that holds it."""
-    starts = np.flatnonzero(begins)
-    owners = begins.cumsum() - 1
-    return starts.take(owners), np.append(starts[1:], len(begins)).take(owners)
+class Cuts:
+    """The question, for each gap in a row of chunks, whether a word begins there."""
 
-
-class Gaps:
-    """Chunks laid in a row with spaces between. Place `i` is the gap before character `i`."""
-
-    def __init__(self, views: Sequence[str], known_words: KeySet) -> None:
-        self.text = " ".join(["", *views, ""])
-        self.known_words = known_words
-        self.hashed = HashedText(code_points(fold_case(self.text)))
-        self.runs = Runs(self.text)
-        self.classes = np.minimum(self.runs.classes, 128).astype(np.uint8)
-        self.before = np.roll(self.classes, 1)
-        self.spaces = self.classes == ord(" ")
-        self.edges = self.spaces | (self.before == ord(" "))
-        self.chunk_starts, self.chunk_stops = _bounds(self.edges)
+    def __init__(self, row: Row, known_words: KeySet, usage: Usage, parts_letters: bool) -> None:
+        self._row, self._known_words, self._usage = row, known_words, usage
+        self._parts_letters = parts_letters
 
     @cached_property
-    def fixed(self) -> tuple[np.ndarray, np.ndarray]:
-        """The gaps that are never cut, and those that always are."""
-        never = (self.classes == ord("m")) & ~self.edges
-        always = self.edges | (self.classes == ord("e")) | (self.before == ord("e"))
-        for start, stop, alone in whole_spans(self.text):
+    def questions(self) -> Questions:
+        """Between two cased letters, only contexts that were cut in training are looked at."""
+        row, (never, always) = self._row, self.settled
+        free = ~(never | always)
+        guess = (self._guess() & ~never) | always
+        places, keys = np.flatnonzero(free), np.zeros(len(row), np.uint64)
+        keys[places] = row.folded.spans(places - 1, places + 2)
+        evidence = Evidence(row, self._known_words, guess)
+        asked = free & (guess | ~row.between_letters)
+        return Questions(guess, asked, keys, ATTRIBUTES, evidence.attributes)
+
+    @cached_property
+    def settled(self) -> Settled:
+        """The gaps that no classifier is asked about."""
+        row = self._row
+        never = (row.classes == ord("m")) & ~row.edges
+        always = row.edges | (row.classes == ord("e")) | (row.before == ord("e"))
+        for start, stop, alone in whole_spans(row.text):
             never[start + 1 : stop] = True
             always[start] |= alone
             always[stop] |= alone
-        return never, always & ~never
+        for mark in _DASH.finditer(row.text):
+            never[mark.start() + 1] = always[mark.start()] = always[mark.end()] = True
+        for mark in (*_ITALICS.finditer(row.text), *_FOOTNOTE.finditer(row.text)):
+            start, stop = mark.span()
+            always[[start, start + 1, stop - 1, stop]] = True
+
+        traits = self._usage.at(row.core_keys)
+        never |= self._inside_whole_words(traits) | self._inside_real_words(traits)
+        never[self._old_hyphens()] = True
+        if self._usage.keeps_stops:
+            stops = self._stops_of_abbreviations()
+            never[stops] = always[stops + 1] = True
+        return Settled(never, always & ~never)
+
+    def _cores_where(self, chosen: np.ndarray) -> Spans:
+        return Spans(*(ends[chosen] for ends in self._row.cores))
+
+    def _inside_whole_words(self, traits: np.ndarray) -> np.ndarray:
+        """The gaps of a word that the corpus keeps whole. `it's` is never taken for one."""
+        row, whole = self._row, traits & Trait.WHOLE > 0
+        apostrophes = np.flatnonzero(row.classes == ord("'"))
+        first, stop = map(apostrophes.searchsorted, row.cores)
+        return row.inside(self._cores_where(whole & (first == stop)))
+
+    def _inside_real_words(self, traits: np.ndarray) -> np.ndarray:
+        """The gaps between letters that the language's rule cannot mean.
+
+        That is all of them, if the language parts letters in a few listed words only. Otherwise
+        it is those of a known word whose first part would be no word, as in `mode|lo`.
+        """
+        row = self._row
+        gaps = row.between_letters.copy()
+        # `do|n't` is cut for its apostrophe's sake.
+        starts = np.flatnonzero(gaps & (row.after == ord("'")))
+        others = np.flatnonzero(~CASED.take(row.classes))
+        gaps[starts] = ~self._known(starts, others[others.searchsorted(starts + 2)])
+        if not self._parts_letters:
+            return gaps
+        words = self._cores_where(traits & Trait.WORD > 0)
+        gaps &= row.inside(words)
+        places = np.flatnonzero(gaps)
+        starts = words.starts[words.starts.searchsorted(places) - 1]
+        gaps[places] = self._usage.at(row.folded.spans(starts, places)) & Trait.WORD == 0
+        return gaps
+
+    def _old_hyphens(self) -> list[int]:
+        """The gaps around a hyphen that stands in a common word: `to-morrow`."""
+        found = list(
+            re.finditer(r"(?<![\w-])([^\W\d_]{2,5})-([^\W\d_]{3,})(?![\w]|-\w)", self._row.text)
+        )
+        traits = self._usage.of_words([each[1] + each[2] for each in found])
+        hyphens = [
+            each.end(1) for each, own in zip(found, traits, strict=True) if own & Trait.COMMON
+        ]
+        return [*hyphens, *(hyphen + 1 for hyphen in hyphens)]
+
+    def _stops_of_abbreviations(self) -> np.ndarray:
+        """The places of stops that follow a core, and make an abbreviation with it."""
+        row = self._row
+        dots = np.append(row.classes == ord("."), [False, False])
+        stops = row.cores.stops
+        starts, stops = self._cores_where(dots[stops] & ~(dots[stops + 1] & dots[stops + 2]))
+        hashes = (text.spans(starts, stops + 1) for text in (row.written, row.folded))
+        return stops[self._usage.stopped_at(*hashes) & Trait.ABBREVIATION > 0]
 
     def _known(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        return self.known_words.has(self.hashed.spans(starts, stops))
+        return self._known_words.has(self._row.folded.spans(starts, stops))
 
-    def _rule(self) -> np.ndarray:
-        """Punctuation is cut off words, but the vocabulary decides abbreviations and clitics."""
-        classes, before, after = self.classes, self.before, np.roll(self.classes, -1)
-        joins = _WORD[before] & _WORD[after] & _INSIDE_WORDS[classes]
-        joins |= _DIGIT[before] & _DIGIT[after] & _INSIDE_NUMBERS[classes]
-        wordy = _WORD[classes] | joins
-        cuts = ~(wordy & np.roll(wordy, 1)) & ~((classes == before) & _REPEATS[classes])
-        starts, stops = _bounds(cuts)
+    def _guess(self) -> np.ndarray:
+        """The cuts that hold in most languages, which the classifier then corrects.
 
-        at = np.flatnonzero((classes == ord(".")) & cuts & _CASED[before] & (after != ord(".")))
-        cuts[at] = ~self._known(starts[at - 1], at + 1)
-
-        at = np.flatnonzero(joins & (classes == ord("'")))
-        at = at[~self._known(starts[at], stops[at])]
-        for gaps, start, stop in ((at - 1, at - 1, stops[at]), (at, at, stops[at])):
-            found = self._known(start, stop) & ~cuts[at - 1] & ~cuts[at]
-            cuts[gaps[found]] = True
-        cuts[at[self._known(starts[at], at + 1) & ~cuts[at] & ~cuts[at - 1]] + 1] = True
+        Punctuation is cut off words, unless it joins two parts of one (`well-known`, `1,000`) or
+        repeats itself (`...`). The corpus's vocabulary then decides about stops and apostrophes.
+        """
+        row = self._row
+        joins = WORDY.take(row.before) & WORDY.take(row.after) & _INSIDE_WORDS.take(row.classes)
+        joins |= DIGIT.take(row.before) & DIGIT.take(row.after) & _INSIDE_NUMBERS.take(row.classes)
+        in_word = WORDY.take(row.classes) | joins
+        repeated = (row.classes == row.before) & _REPEATS.take(row.classes)
+        cuts = ~(in_word & np.roll(in_word, 1)) & ~repeated
+        words = stretches(cuts)
+        self._keep_known_stops(cuts, words)
+        self._cut_clitics(cuts, words, np.flatnonzero(joins & (row.classes == ord("'"))))
         return cuts
 
-    @property
-    def questions(self) -> Questions:
-        # Not cached: it refers back to these gaps, and a cycle would keep their arrays alive.
-        return Questions(*self._triage, ATTRIBUTES, self._attributes)
+    def _keep_known_stops(self, cuts: np.ndarray, words: Spans) -> None:
+        """A stop stays on the word before it if the corpus has them as one word: `Dr.`."""
+        row = self._row
+        lone_stops = (row.classes == ord(".")) & (row.after != ord("."))
+        stops = np.flatnonzero(lone_stops & cuts & CASED.take(row.before))
+        cuts[stops] = ~self._known(words.starts[stops - 1], stops + 1)
 
-    @cached_property
-    def _triage(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Between two cased letters, only contexts that were cut in training are looked at."""
-        places = np.arange(len(self.classes))
-        never, always = self.fixed
-        free = ~(never | always)
-        keys = self.hashed.spans((places - 1).clip(0), np.minimum(places + 2, len(places))) * free
-        rule = (self._rule() & ~never) | always
-        asked = free & (rule | ~(_CASED[self.classes] & _CASED[self.before]))
-        return rule, asked, keys
+    def _cut_clitics(self, cuts: np.ndarray, words: Spans, apostrophes: np.ndarray) -> None:
+        """Cut an unknown word at its apostrophe, where that leaves a known part.
 
-    @cached_property
-    def _runs(self) -> tuple[np.ndarray, np.ndarray]:
-        kinds = np.where(_CASED[self.classes], 0, self.runs.classes)
-        return _bounds(self.edges | (kinds != np.roll(kinds, 1)))
-
-    @cached_property
-    def _hashed_classes(self) -> HashedText:
-        return HashedText(self.runs.classes)
-
-    def _attributes(self, at: np.ndarray, reach: int) -> np.ndarray:
-        start, stop = self.chunk_starts[at], self.chunk_stops[at]
-        run_start, run_stop = self._runs[0][at - 1], self._runs[1][at]
-        last_start = np.maximum(self._runs[0][run_start - 1], start)
-        next_stop = np.minimum(self._runs[1][run_stop], stop)
-
-        def grams(text: HashedText, extents: Sequence[tuple[int, int]]) -> np.ndarray:
-            places = at[:, None, None] + np.array(extents)
-            places = places.clip(start[:, None, None] - 1, stop[:, None, None] + 1)
-            return text.spans(places[..., 0], places[..., 1])
-
-        stretches = self.hashed.spans(
-            np.column_stack([start, at, run_start, at, last_start, at, run_start, run_start]),
-            np.column_stack([at, stop, at, run_stop, at, next_stop, run_stop, next_stop]),
-        )
-        known = np.packbits(self.known_words.has(stretches), axis=1)[:, 0]
-        lengths = np.minimum(at - run_start, 6), np.minimum(stop - at, 6)
-        small = [*lengths, known, *self._longest_words(at), self.questions.rule[at]]
-        return np.column_stack(
-            [
-                grams(self.hashed, _GRAMS),
-                grams(self._hashed_classes, _CLASS_GRAMS),
-                stretches[:, :6],
-                self.runs.shapes(start, at),
-                self.runs.shapes(at, stop),
-                scramble(np.column_stack(small)),
-            ]
-        )
-
-    def _longest_words(self, at: np.ndarray) -> np.ndarray:
-        """In scripts without case: the longest known word up to, from and across each gap."""
-        longest = np.zeros((3, len(at)), np.int64)
-        chosen = np.flatnonzero(np.isin(self.classes[at], list(b"Hhkl")))
-        if len(chosen):
-            gaps, end = at[chosen], len(self.classes)
-            for length in range(1, _LONGEST_LOOKED_UP + 1):
-                for left in range(length + 1):
-                    starts, stops = gaps - left, gaps - left + length
-                    inside = (starts >= self.chunk_starts[gaps]) & (stops <= self.chunk_stops[gaps])
-                    found = inside & self._known(starts.clip(0), stops.clip(0, end))
-                    longest[0 if left == length else 1 if left == 0 else 2, chosen[found]] = length
-        return longest
+        The places tried are, in order, one letter before the apostrophe (`do|n't`), right before
+        it (`Ann|'s`) and right after it (`l'|eau`).
+        """
+        at = apostrophes[~self._known(words.starts[apostrophes], words.stops[apostrophes])]
+        start, stop = words.starts[at], words.stops[at]
+        for cut, part in ((at - 1, (at - 1, stop)), (at, (at, stop)), (at + 1, (start, at + 1))):
+            uncut = ~cuts[at - 1] & ~cuts[at]
+            cuts[cut[self._known(*part) & uncut]] = True

@@ -1,42 +1,60 @@
-"""From chunks to words and sentences: the decisions that depend on context."""
+"""From chunks, the strings between spaces, to words and sentences.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+One paragraph, through each stage:
+
+    chunks      Prof.     Ito      isn't     at      No.         5.       He       left.
+    readings    Prof.     Ito      is n't    at      No .        5 .      He       left .
+    openings    NAME      NAME     LOWER     LOWER   OPENER      NUMBER   OPENER   LOWER
+    closings    LEADING   NONE     NONE      NONE    NUMBERING   NUMBER   NONE     STOP
+    verdicts    NO_END    open     open      open    NO_END      open     open     END
+    variants                                         No.
+    ender                                                        yes
+    sentences   Prof. Ito is n't at No. 5 .                               He left .
+
+The first three depend on the chunk alone, so `pieces.ChunkCache` works them out once for each
+distinct chunk. A verdict comes from the closing and the opening around a space or from
+lines and list markers (`text.boundaries`). A chunk may then take another reading: it keeps its
+stop as above, or the chooser picks `de les` for `des`. The ender decides the open gaps, and the
+joiner makes one word of `Hà Nội`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from postagger.features import spelling
-from postagger.features.cache import FormCache, Tables
-from postagger.features.hashing import KeySet, neighbours, scramble
-from postagger.text.characters import Chunks, view_of
+from postagger.features.hashing import KeySet
+from postagger.text.boundaries.edges import Closing, Edges
+from postagger.text.boundaries.line_ends import judge_lines
+from postagger.text.boundaries.markers import judge_markers
+from postagger.text.boundaries.verdicts import (
+    ABBREVIATED,
+    END,
+    NO_END,
+    SOMETIMES_ABBREVIATED,
+    Rule,
+    judge,
+    rule_table,
+)
+from postagger.text.characters import Chunks
 from postagger.text.segmenter.classifier import Classifier, Questions
-from postagger.text.segmenter.readings import SECOND_READING, Splitter
-
-_SPELLED = ("word", "shape", "initial", "length", "suffix3")
-ATTRIBUTES = (*_SPELLED, "gap")
-_WORD, _INITIAL = ATTRIBUTES.index("word"), ATTRIBUTES.index("initial")
-_PICKED = [spelling.ATTRIBUTES.index(name) for name in _SPELLED]
-
-# What follows a word: more of its token, another token, or a space.
-SAME_TOKEN, NO_SPACE, SPACE = range(3)
-_OTHER, _LOWER, _CLOSER, _STOP, _WIDE_STOP, _PAUSE = range(6)
-_ROLES = {
-    **dict.fromkeys(")]}\"'”’»」』）", _CLOSER),
-    **dict.fromkeys(".!?…।॥؟۔։።", _STOP),
-    **dict.fromkeys("。！？", _WIDE_STOP),
-    **dict.fromkeys(",;:", _PAUSE),
-}
+from postagger.text.segmenter.pieces import ChunkCache, Pieces
+from postagger.text.segmenter.questions import end_questions, join_questions, reading_questions
+from postagger.text.segmenter.tokenizer import CUT_STOP, KEPT_STOP, SECOND_READING, Tokenizer
+from postagger.text.terms import Terms
 
 
-class Pieces(NamedTuple):
-    """The words of some paragraphs, before any are joined across a space."""
+class Analysis(NamedTuple):
+    """The pieces of some paragraphs, and all that is settled about them without the ender."""
 
-    rows: np.ndarray  # in the segmenter's tables of words
-    chunks: np.ndarray
-    starts: np.ndarray
-    ends: np.ndarray
-    lengths: np.ndarray  # of the paragraphs
+    pieces: Pieces
+    verdicts: np.ndarray  # [pieces]
+    edges: Edges  # [chunks]
+
+    @property
+    def end_questions(self) -> Questions:
+        return end_questions(self.pieces, self.verdicts, self.edges)
 
 
 class Segments(NamedTuple):
@@ -50,142 +68,76 @@ class Segments(NamedTuple):
 class Segmenter:
     """With its defaults, it splits by the rules alone."""
 
-    splitter: Splitter = field(default_factory=Splitter)
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
     chooser: Classifier = field(default_factory=Classifier)
     joiner: Classifier = field(default_factory=Classifier)
     ender: Classifier = field(default_factory=Classifier)
     # Pairs of neighbours that training saw inside one word, and saw as two.
     joined_pairs: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint64))
     parted_pairs: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint64))
+    # The rules that the corpus contradicts, whose gaps are left to the ender.
+    overruled: list[Rule] = field(default_factory=list)
+    # The user's own words. They are no part of a model.
+    terms: Terms = field(default_factory=Terms)
 
     def __post_init__(self) -> None:
-        self._words = Tables()
-        self._cache = FormCache(self._analyse, on_clear=self._words.clear)
+        self.cache = ChunkCache(self.tokenizer, self.terms)
+        self._rules = rule_table(self.overruled)
         self._pairs = KeySet(self.joined_pairs), KeySet(self.parted_pairs)
-        self._ambiguous = {key[:-1] for key in self.splitter.readings if key[-1] == SECOND_READING}
 
-    def segment(
-        self, chunks: Chunks, lengths: np.ndarray, stops: np.ndarray, find_ends: bool
-    ) -> Segments:
-        """`lengths` counts each paragraph's chunks, and `stops` marks sure sentence ends."""
-        pieces = self.pieces(chunks, lengths)
-        forms, _, _, gaps, _, _ = self._words.arrays
-        after = gaps.take(pieces.rows)
-        ends = stops.take(pieces.chunks) & (after == SPACE)
+    def with_terms(self, words: Iterable[str]) -> "Segmenter":
+        return replace(self, terms=Terms(words))
+
+    def segment(self, chunks: Chunks, lengths: np.ndarray, find_ends: bool) -> Segments:
+        """`lengths` counts each paragraph's chunks. A paragraph's end always ends a sentence."""
+        analysis = self.analyse(chunks, lengths)
+        pieces, ends = analysis.pieces, np.zeros(len(analysis.verdicts), bool)
+        ends[pieces.lengths.cumsum() - 1] = True
+        if find_ends:
+            ends |= analysis.verdicts == END
         joins = np.zeros(len(ends), bool)
         if self.joiner.templates:
-            joins = self.joiner.answer(self.join_questions(pieces, *self._pairs)) & ~ends
+            joins = self.joiner.answer(join_questions(pieces, *self._pairs)) & ~ends
         if find_ends:
-            ends |= self.ender.answer(self.end_questions(pieces)) & ~joins
-        found = forms.take(pieces.rows)
+            ends |= self.ender.answer(analysis.end_questions) & ~joins
+        forms = pieces.table.forms.take(pieces.rows)
         if not joins.any():
-            return Segments(found.tolist(), pieces.starts, pieces.ends, ends)
+            return Segments(forms.tolist(), pieces.starts, pieces.ends, ends)
         for index in np.flatnonzero(joins).tolist():
-            found[index + 1] = f"{found[index]} {found[index + 1]}"
+            forms[index + 1] = f"{forms[index]} {forms[index + 1]}"
         last, first = ~joins, ~np.roll(joins, 1)
-        return Segments(found[last].tolist(), pieces.starts[first], pieces.ends[last], ends[last])
+        return Segments(forms[last].tolist(), pieces.starts[first], pieces.ends[last], ends[last])
 
-    def pieces(self, chunks: Chunks, lengths: np.ndarray) -> Pieces:
-        rows, questions = self.reading_questions(chunks.texts, lengths)
-        if len(changed := np.flatnonzero(self.chooser.answer(questions))):
-            second = [chunks.texts[index] + SECOND_READING for index in changed.tolist()]
-            rows[changed] = self._cache.rows(second, keep=True)
-        firsts, counts = (table.take(rows) for table in self._cache.tables[:2])
-        owners, totals = np.arange(len(rows)).repeat(counts), counts.cumsum()
-        words = np.arange(len(owners)) + (firsts - totals + counts).take(owners)
-        origins = chunks.starts.take(owners)
-        starts, ends = (table.take(words) + origins for table in self._words.arrays[1:3])
-        return Pieces(words, owners, starts, ends, np.diff(totals[lengths.cumsum() - 1], prepend=0))
+    def analyse(self, chunks: Chunks, lengths: np.ndarray) -> Analysis:
+        cache, rows = self.cache, self.cache.rows(chunks.texts)
+        edges = cache.edges(rows)
+        closings, verdicts = edges.closings, judge(edges, lengths.cumsum() - 1, self._rules)
+        runs_on = verdicts == NO_END
+        judge_lines(verdicts, chunks, lengths, edges)
+        judge_markers(verdicts, chunks, lengths, edges)
 
-    def _analyse(self, keys: list[str]) -> list[np.ndarray]:
-        """Store the words of new chunks. For each: its first word, how many, and if ambiguous."""
-        forms, owners, starts, ends = self.splitter.split(keys)
-        gaps = np.full(len(forms), SPACE, np.uint8)
-        within = np.flatnonzero(owners[1:] == owners[:-1])
-        gaps[within] = np.where(starts[within] == starts[within + 1], SAME_TOKEN, NO_SPACE)
-        attributes = np.column_stack(
-            [spelling.Spelling(forms).attributes()[:, _PICKED], scramble(gaps)]
-        )
-        roles = [_ROLES.get(f[-1], _OTHER) if f[0] in _ROLES else f[0].islower() for f in forms]
-        counts = np.bincount(owners)
-        firsts = self._words.size + counts.cumsum() - counts
-        self._words.append(
-            [np.array(forms, object), starts, ends, gaps, np.array(roles, np.uint8), attributes]
-        )
-        views = (key if key.isascii() else view_of(key).text for key in keys)
-        return [firsts, counts, np.fromiter(map(self._ambiguous.__contains__, views), bool)]
+        second = self.chooser.answer(reading_questions(cache, rows, lengths))
+        cache.vary(rows, chunks.texts, np.flatnonzero(second), SECOND_READING)
+        if self.tokenizer.usage.keeps_stops:
+            self._settle_stops(rows, chunks, closings, runs_on, verdicts == END)
 
-    def reading_questions(
-        self, texts: Sequence[str], lengths: np.ndarray
-    ) -> tuple[np.ndarray, Questions]:
-        """The chunks' rows, and of each chunk with two readings: is this the rarer one?"""
-        rows = self._cache.rows(texts)
-        firsts, counts, ambiguous = self._cache.tables
-        attributes = self._words.arrays[-1]
+        pieces = cache.pieces(rows, chunks, lengths)
+        piece_verdicts = pieces.table.verdicts.take(pieces.rows)
+        piece_verdicts[pieces.chunk_lasts] = verdicts
+        return Analysis(pieces, piece_verdicts, edges)
 
-        def nearest_words(places: np.ndarray) -> np.ndarray:
-            chosen, earlier = rows.take(places), np.arange(places.shape[1]) < places.shape[1] // 2
-            return attributes.take(firsts[chosen] + (counts[chosen] - 1) * earlier, axis=0)
-
-        no, keys = np.zeros(len(rows), bool), np.zeros(len(rows), np.uint64)
-        windows = _windows(nearest_words, lengths)
-        return rows, Questions(no, ambiguous.take(rows), keys, ATTRIBUTES, windows)
-
-    def end_questions(self, pieces: Pieces) -> Questions:
-        """Of each word: does a sentence end after it? By rule, at a stop before a capital."""
-        *_, gaps, roles, attributes = self._words.arrays
-        gap, role = gaps.take(pieces.rows), roles.take(pieces.rows)
-        last = pieces.lengths.cumsum() - 1
-        following, earlier = np.roll(role, -1), role.copy()
-        for _ in range(2):  # look back through closing quotes and brackets
-            through = (role == _CLOSER) & (np.roll(gap, 1) != SPACE)
-            earlier = np.where(through, np.roll(earlier, 1), role)
-        rule = (earlier == _STOP) & (gap == SPACE) & (following != _LOWER)
-        rule |= (earlier == _WIDE_STOP) & ((following != _CLOSER) | (gap == SPACE))
-        rule &= following < _STOP
-        asked = gap != SAME_TOKEN
-        asked[last] = False
-        return Questions(
-            rule & asked,
-            rule & asked,
-            self._gap_keys(pieces) * asked,
-            ATTRIBUTES,
-            _windows(lambda at: attributes.take(pieces.rows.take(at), axis=0), pieces.lengths),
-        )
-
-    def join_questions(self, pieces: Pieces, joined: KeySet, parted: KeySet) -> Questions:
-        """Of each space between two whole tokens: is it inside a word?"""
-        *_, gaps, _, attributes = self._words.arrays
-        gap, pairs = gaps.take(pieces.rows), self.pair_keys(pieces)
-        seen = scramble(joined.has(pairs) + 2 * parted.has(pairs))
-        asked = (gap == SPACE) & (np.roll(gap, 1) != SAME_TOKEN) & (np.roll(gap, -1) != SAME_TOKEN)
-        asked[pieces.lengths.cumsum() - 1] = False
-
-        def look_up(at: np.ndarray) -> np.ndarray:
-            return np.dstack([attributes.take(pieces.rows.take(at), axis=0), seen.take(at)])
-
-        no, keys = np.zeros(len(gap), bool), self._gap_keys(pieces) * asked
-        return Questions(no, no, keys, (*ATTRIBUTES, "pair"), _windows(look_up, pieces.lengths))
-
-    def pair_keys(self, pieces: Pieces) -> np.ndarray:
-        words = self._words.arrays[-1][:, _WORD][pieces.rows]
-        keys = scramble(words * np.uint64(3) + np.roll(words, -1))
-        keys[pieces.lengths.cumsum() - 1] = 0
-        return keys
-
-    def _gap_keys(self, pieces: Pieces) -> np.ndarray:
-        attributes = self._words.arrays[-1]
-        initials, gaps = attributes[:, _INITIAL][pieces.rows], attributes[:, -1][pieces.rows]
-        return scramble(initials * np.uint64(3) + np.roll(initials, -1) + gaps * np.uint64(5))
-
-
-def _windows(
-    look_up: Callable[[np.ndarray], np.ndarray], lengths: np.ndarray
-) -> Callable[[np.ndarray, int], np.ndarray]:
-    def windows(chosen: np.ndarray, reach: int) -> np.ndarray:
-        places = neighbours(lengths, reach, chosen)
-        attributes = look_up(places)
-        attributes[places < 0] = 1
-        return attributes
-
-    return windows
+    def _settle_stops(
+        self,
+        rows: np.ndarray,
+        chunks: Chunks,
+        closings: np.ndarray,
+        runs_on: np.ndarray,
+        ends: np.ndarray,
+    ) -> None:
+        """Keep the stop on the word in `No. 5`, and cut it off in `No. Tom is early`."""
+        at = np.flatnonzero(closings > Closing.STOP)
+        is_cut = self.cache.chunks.ends_in_lone_stop[rows[at]]
+        kept = runs_on[at] & is_cut & np.isin(closings[at], ABBREVIATED)
+        cut = ends[at] & ~is_cut & np.isin(closings[at], SOMETIMES_ABBREVIATED)
+        self.cache.vary(rows, chunks.texts, at[kept], KEPT_STOP)
+        self.cache.vary(rows, chunks.texts, at[cut], CUT_STOP)

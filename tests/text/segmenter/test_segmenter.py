@@ -13,7 +13,7 @@ from support import split
         ("I DON'T KNOW", ["I DO N'T KNOW"]),
         (
             "Ask Dr. Lee about the U.S. rate of 3.5% today.",
-            ["Ask Dr. Lee about the U.S. rate of 3.5% today ."],
+            ["Ask Dr. Lee about the U.S. rate of 3.5 % today ."],
         ),
         (
             "See https://a.org/x?y=1&z=(2). Mail jo.ann@b.co.uk, now.",

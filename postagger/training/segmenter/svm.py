@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -25,28 +26,31 @@ def one_hot(numbers: np.ndarray, width: int) -> sparse.csr_matrix:
     return sparse.csr_matrix(data, shape=(len(numbers), width))
 
 
+class Case(NamedTuple):
+    questions: Questions
+    answers: np.ndarray
+    weight: float = 1.0
+    opens_keys: bool = True  # its answers count towards which gaps are asked about at all
+
+
 def fit_classifier(
     templates: list[str],
-    cases: Sequence[tuple[Questions, np.ndarray]],
+    cases: Sequence[Case],
     *,
     cost: float,
     eagerness: float = 1.0,
 ) -> Classifier:
     """Learn from questions and their right answers. `eagerness` is what a yes weighs."""
-    keys, numbers = np.unique(np.concatenate([each.keys for each, _ in cases]), return_inverse=True)
-    yeses = np.bincount(numbers, np.concatenate([answers for _, answers in cases]))
-    gate = Classifier(
-        open_keys=keys[(keys > 0) & (yeses > _LEAST_OPEN_SHARE * np.bincount(numbers))]
-    )
-
-    parsed = Templates(templates, cases[0][0].attributes)
-    features, rules, labels = [], [], []
-    for questions, answers in cases:
+    gate = Classifier(open_keys=_open_keys([case for case in cases if case.opens_keys]))
+    parsed = Templates(templates, cases[0].questions.attributes)
+    features, rules, labels, importance = [], [], [], []
+    for questions, answers, weight, _ in cases:
         asked = gate.asked(questions)
         for places in np.array_split(asked, len(asked) // 20_000 + 1):
             features.append(questions.features(parsed, places).astype(np.int32))
         rules.append(questions.rule[asked])
         labels.append(answers[asked])
+        importance.append(np.full(len(asked), weight))
     rule, label = np.concatenate(rules), np.concatenate(labels)
     if (rule != label).sum() < _FEWEST_CASES or label.all() or not label.any():
         return Classifier()
@@ -66,7 +70,8 @@ def fit_classifier(
         random_state=0,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        weights = np.rint(model.fit(matrix, label).coef_[0] * _WEIGHT_UNIT)
+        model.fit(matrix, label, np.concatenate(importance))
+    weights = np.rint(model.coef_[0] * _WEIGHT_UNIT)
     kept = np.flatnonzero(np.abs(weights[:-1]) > 2)
     return Classifier(
         templates,
@@ -75,3 +80,11 @@ def fit_classifier(
         used[kept].astype(np.int32),
         weights[kept].astype(np.int16),
     )
+
+
+def _open_keys(cases: Sequence[Case]) -> np.ndarray:
+    """The keys at which the answer is yes often enough to be worth a classifier's time."""
+    all_keys = np.concatenate([case.questions.keys for case in cases])
+    keys, numbers = np.unique(all_keys, return_inverse=True)
+    yeses = np.bincount(numbers, np.concatenate([case.answers for case in cases]))
+    return keys[(keys > 0) & (yeses > _LEAST_OPEN_SHARE * np.bincount(numbers))]
