@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from postagger.features.hashing import Templates
-from postagger.text.segmenter.classifier import Classifier, Questions
+from postagger.text.segmenter.classifier import WEIGHT_BITS, Classifier, Questions
 
 # The rule is a feature large enough to escape the penalty, so it decides where data is silent.
 _RULE_FEATURE = 4.0
@@ -22,7 +22,7 @@ _FEWEST_CASES = 5
 def one_hot(numbers: np.ndarray, width: int) -> sparse.csr_matrix:
     """[rows, features] of feature numbers to a sparse matrix of ones."""
     pointers = np.arange(len(numbers) + 1, dtype=np.int32) * numbers.shape[1]
-    data = np.ones(numbers.size), numbers.ravel().astype(np.int32), pointers
+    data = np.ones(numbers.size), numbers.ravel().astype(np.int32, copy=False), pointers
     return sparse.csr_matrix(data, shape=(len(numbers), width))
 
 
@@ -46,7 +46,7 @@ def fit_classifier(
     features, rules, labels, importance = [], [], [], []
     for questions, answers, weight, _ in cases:
         asked = gate.asked(questions)
-        for places in np.array_split(asked, len(asked) // 20_000 + 1):
+        for places in np.array_split(asked, len(asked) // 5_000 + 1):
             features.append(questions.features(parsed, places).astype(np.int32))
         rules.append(questions.rule[asked])
         labels.append(answers[asked])
@@ -55,12 +55,7 @@ def fit_classifier(
     if (rule != label).sum() < _FEWEST_CASES or label.all() or not label.any():
         return Classifier()
 
-    table = np.concatenate(features)
-    used = np.flatnonzero(np.bincount(table.ravel()))
-    renumbered = np.zeros(used[-1] + 1, np.int32)
-    renumbered[used] = np.arange(len(used))
-    prior = np.where(rule, _RULE_FEATURE, -_RULE_FEATURE)[:, None]
-    matrix = sparse.hstack([one_hot(renumbered[table], len(used)), prior], "csr")
+    matrix, used = _matrix(features, rule)
     model = LinearSVC(
         C=cost,
         fit_intercept=False,
@@ -80,6 +75,23 @@ def fit_classifier(
         used[kept].astype(np.int32),
         weights[kept].astype(np.int16),
     )
+
+
+def _matrix(features: list[np.ndarray], rule: np.ndarray) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """A column for each feature that occurs and a last for the rule, and those features.
+
+    `features` are blocks of [questions, templates]. They are let go, since they are large.
+    """
+    occurs = np.zeros(1 << WEIGHT_BITS, bool)
+    for block in features:
+        occurs[block] = True
+    used, column_of = np.flatnonzero(occurs), occurs.cumsum(dtype=np.int32) - 1
+    columns = np.full((len(rule), features[0].shape[1] + 1), len(used), np.int32)
+    np.concatenate([column_of.take(block) for block in features], out=columns[:, :-1])
+    features.clear()
+    matrix = one_hot(columns, len(used) + 1)
+    matrix.data.reshape(columns.shape)[:, -1] = np.where(rule, _RULE_FEATURE, -_RULE_FEATURE)
+    return matrix, used
 
 
 def _open_keys(cases: Sequence[Case]) -> np.ndarray:
