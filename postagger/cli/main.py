@@ -14,7 +14,7 @@ from typer.core import TyperGroup
 from typer.main import get_command
 
 from postagger import __version__
-from postagger.cli.options import take_text_as_it_is
+from postagger.cli.options import QuickParsing
 from postagger.errors import PostaggerError, UsageError, naming_missing_packages
 from postagger.forms import printable
 from postagger.io.notices import log
@@ -24,12 +24,8 @@ COMMANDS = ["tag", "train", "evaluate", "compare", "info", "corpus", "embed"]
 _SHELLS = ("bash", "zsh", "fish")
 
 
-class _Commands(TyperGroup):
+class _Commands(TyperGroup, QuickParsing):
     """Builds only the command that is called, since each costs start-up time."""
-
-    def __init__(self, **described: Any) -> None:
-        super().__init__(**described)
-        take_text_as_it_is(self.params)
 
     def list_commands(self, ctx: Any) -> list[str]:
         return COMMANDS

@@ -3,11 +3,12 @@
 import inspect
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 Function = Callable[..., None]
 
@@ -95,20 +96,28 @@ def _with_options(command: Function, added: Mapping[str, tuple[Any, Any]]) -> Fu
     return command
 
 
-def take_text_as_it_is(parameters: Iterable[Any]) -> None:
-    """Spare a command the import of pydantic, which would add half to a cold start.
+class QuickParsing(TyperCommand):
+    """Spares a command the import of pydantic, which would add half to a cold start.
 
     Typer checks every value with it. Text, flags and plain digits need no check, so this is for
     commands that have nothing else, and leave a number's range to the library.
     """
 
-    def convert(check: Callable[..., Any], is_number: bool, context: Any, value: Any) -> Any:
-        if is_number and isinstance(value, str):
-            return int(value) if value.isdecimal() and len(value) < 10 else check(context, value)
-        return value
+    def get_params(self, ctx: Any) -> list[Any]:
+        parameters: list[Any] = super().get_params(ctx)
+        for each in parameters:
+            each.process_value = partial(_converted, each)
+        return parameters
 
-    for each in parameters:
-        each.process_value = partial(convert, each.process_value, each.metavar == "N")
+
+def _converted(parameter: Any, context: Any, value: Any) -> Any:
+    if value and parameter.callback:  # --help
+        return parameter.callback(context, parameter, value)
+    if parameter.metavar != "N" or not isinstance(value, str):
+        return value
+    if value.isdecimal() and len(value) < 10:
+        return int(value)
+    return type(parameter).process_value(parameter, context, value)
 
 
 def typed_command() -> str:

@@ -1,7 +1,6 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
-from typer.core import TyperCommand
 
 from postagger.cli import options
 from postagger.corpus.formats import INPUT_FORMATS, WRITERS
@@ -9,13 +8,7 @@ from postagger.corpus.formats import INPUT_FORMATS, WRITERS
 app = Typer(add_completion=False)
 
 
-class _QuickCommand(TyperCommand):
-    def __init__(self, *arguments: Any, **described: Any) -> None:
-        super().__init__(*arguments, **described)
-        options.take_text_as_it_is(self.params)
-
-
-@app.command(cls=_QuickCommand)
+@app.command(cls=options.QuickParsing)
 def tag(
     context: Context,
     files: Annotated[

@@ -7,7 +7,8 @@ from contextlib import redirect_stderr, suppress
 import torch
 from torch import nn
 
-from postagger.model.file import Manifest, ModelFile
+from postagger.model.file import ModelFile
+from postagger.model.schema import Manifest
 from postagger.tagging.scorers.runtime import load_graph
 from postagger.training.export.transformer import encoder_graph
 from postagger.training.networks.transformer import TransformerNetwork, encoder_step
