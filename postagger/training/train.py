@@ -27,8 +27,8 @@ from postagger.training.examples import Tagsets
 from postagger.training.fitting import fit_model, segmenter_members, vector_words
 from postagger.training.job import Job, UnlabelledText
 
-# Fine-tuning takes smaller and fewer steps, so as to keep what the model knows.
-_FINE_TUNING = {"learning_rate": 1e-3, "updates": 600}
+# Fine-tuning takes smaller and fewer steps, with less noise, so as to keep what the model knows.
+_FINE_TUNING = {"learning_rate": 1e-3, "updates": 600, "dropout": 0.1}
 
 
 def train(

@@ -1,7 +1,6 @@
-"""Starting from a saved model, for `--from`, and keeping what it knows."""
+"""Starting from a saved model, for `--from`: its words and its weights."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -11,11 +10,7 @@ from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary, word_hashes
 from postagger.model.file import ModelFile
 from postagger.model.vectors import word_embeddings
-from postagger.sentence import filled_columns
-from postagger.tagging.tagger import Tagger
-from postagger.training.examples import Example, best_guesses, cut_examples
 from postagger.training.export.builder import read_weights
-from postagger.training.job import Job
 from postagger.training.networks.tagger import TaggerNetwork
 from postagger.training.networks.word_table import WordTable, words_to_learn
 from postagger.training.privacy import RARE_BELOW, looks_like_identifier
@@ -74,19 +69,3 @@ def inherit_weights(network: TaggerNetwork, base: ModelFile) -> None:
     with base.reading():
         for name in parameters.keys() & saved.keys():
             parameters[name][: len(saved[name])] = torch.from_numpy(saved[name])
-
-
-def rehearsal(gold: Sequence[Example], job: Job, base: ModelFile) -> list[Example]:
-    """The corpus, with the model's own probabilities as targets in the columns that it lacks."""
-    filled = filled_columns(job.train)
-    lacking = [column for column in job.tagsets if column not in filled]
-    if not lacking:
-        return list(gold)
-    tags = np.concatenate([example.tags for example in gold])
-    weights = np.concatenate([example.weights for example in gold])
-    # Without calibration, so that its scores keep their scale and its temperatures still hold.
-    guessed = best_guesses(Tagger(base, lacking), job.train, calibrated=False)
-    for index, column in enumerate(job.tagsets):
-        if column in guessed:
-            tags[:, index], weights[:, index] = guessed[column]
-    return cut_examples([example.forms for example in gold], tags, weights)

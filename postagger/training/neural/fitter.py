@@ -23,8 +23,9 @@ from postagger.training.networks.transformer import TransformerNetwork
 from postagger.training.networks.word_table import build_word_table
 from postagger.training.neural.checkpoint import Checkpoint
 from postagger.training.neural.distillation import DistilledData
-from postagger.training.neural.fine_tuning import inherit_weights, inherited_words, rehearsal
+from postagger.training.neural.fine_tuning import inherit_weights, inherited_words
 from postagger.training.neural.loop import GoldData, Trainer, TrainingData
+from postagger.training.neural.rehearsal import rehearsal
 
 # The first optimiser imports for seconds more, which is not to be timed as training.
 torch.optim.SGD([torch.zeros(1)])
@@ -65,9 +66,7 @@ def fit_transformer(job: Job) -> ScorerParts:
 
 
 def _training_data(job: Job) -> TrainingData:
-    gold = gold_examples(job.train, job.tagsets)
-    if job.base is not None:
-        gold = rehearsal(gold, job, job.base)
+    gold = gold_examples(job.train, job.tagsets) if job.base is None else rehearsal(job, job.base)
     return GoldData(gold) if job.teacher is None else DistilledData(gold, job)
 
 

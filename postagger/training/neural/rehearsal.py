@@ -1,0 +1,60 @@
+"""Training data for `--from`, by which a model keeps its skill in the columns that a corpus lacks.
+
+The starting model labels those columns itself. Its labels for the corpus alone would protect only
+the corpus's words, so it also labels made-up sentences, which bring in the rest of its vocabulary.
+"""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+
+from postagger.model.file import ModelFile
+from postagger.sentence import Sentence, count_words, filled_columns
+from postagger.tagging.tagger import Tagger
+from postagger.training.examples import Example, best_guesses, cut_examples, gold_examples
+from postagger.training.job import Job
+
+_WEIGHT = 3.0  # of the model's own labels, where a gold label has 1
+_MADE_UP_FOR_EACH_WORD, _MOST_MADE_UP_WORDS = 3, 100_000
+_SWAPPED_SHARE = 0.4
+_FRAGMENT_SHARE = 0.3
+# Words are drawn by their count to this power, which gives the rarer ones more turns.
+_FLATTENING = 0.8
+
+
+def rehearsal(job: Job, base: ModelFile) -> list[Example]:
+    """The corpus and the made-up sentences, with the model's probabilities where gold is absent."""
+    filled = filled_columns(job.train)
+    lacking = [column for column in job.tagsets if column not in filled]
+    if not lacking:
+        return gold_examples(job.train, job.tagsets)
+    sentences = [*job.train, *_made_up(job.train, base, random.Random(job.settings.seed))]
+    gold = gold_examples(sentences, job.tagsets)
+    tags = np.concatenate([example.tags for example in gold])
+    weights = np.concatenate([example.weights for example in gold])
+    # Without calibration, so that its scores keep their scale and its temperatures still hold.
+    guessed = best_guesses(Tagger(base, lacking), sentences, calibrated=False)
+    for index, column in enumerate(job.tagsets):
+        if own := guessed.get(column):
+            tags[:, index], weights[:, index] = own.tags, _WEIGHT * own.weights
+    return cut_examples([sentence.forms for sentence in sentences], tags, weights)
+
+
+def _made_up(corpus: Sequence[Sentence], base: ModelFile, rng: random.Random) -> list[Sentence]:
+    """The corpus's sentences, or parts of them, with many words swapped for the model's own."""
+    words = list(filter(None, base.words("words")))
+    if not words:
+        return []
+    odds = np.cumsum((base.training_words().times_seen(words) + 0.1) ** _FLATTENING).tolist()
+    sentences, wanted = [], min(_MADE_UP_FOR_EACH_WORD * count_words(corpus), _MOST_MADE_UP_WORDS)
+    while wanted > 0:
+        forms = rng.choice(corpus).forms
+        if rng.random() < _FRAGMENT_SHARE:
+            start = rng.randrange(len(forms))
+            forms = forms[start : start + rng.randint(1, 8)]
+        others = rng.choices(words, cum_weights=odds, k=len(forms))
+        pairs = zip(forms, others, strict=True)
+        sentences.append(Sentence([pair[rng.random() < _SWAPPED_SHARE] for pair in pairs]))
+        wanted -= len(forms)
+    return sentences
