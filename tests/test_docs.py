@@ -14,7 +14,9 @@ from postagger.settings import Settings
 from support import ROOT
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/python.md", "docs/integrations.md"]
+)
 def test_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -19,7 +19,8 @@ def server(monkeypatch, tmp_path):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             name = self.path.removesuffix("/archive/refs/tags/r2.18.zip")
-            body = {"/UD_Toy-A": whole, "/UD_Toy-Cut": whole[:99]}.get(name)
+            older = "/UD_Toy-Old/archive/refs/tags/r2.16.zip"
+            body = {"/UD_Toy-A": whole, "/UD_Toy-Cut": whole[:99], older: whole}.get(name)
             self.send_response(200 if body else 404)
             self.end_headers()
             self.wfile.write(body or b"")
@@ -50,3 +51,9 @@ def test_failures_are_named_and_leave_no_file(server, tmp_path):
     with pytest.raises(UsageError, match="ud:English-EWT"):
         read_corpus("ud:../x")
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_a_release_can_be_pinned(server):
+    assert pairs(read_corpus("ud:Toy-Old@2.16")) == ["a/DET"]
+    with pytest.raises(PostaggerError, match=r"2\.18 has no treebank"):
+        read_corpus("ud:Toy-Old")

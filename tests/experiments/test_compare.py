@@ -96,5 +96,7 @@ def test_a_model_is_not_different_from_its_copy(model_of, tmp_path):
 
 
 def test_the_verdict_names_a_saved_model_that_saw_the_test_set(model_of, sample):
-    result = postagger.compare(sample[:100], test=sample[100:], kinds=[], models=[model_of("nb")])
+    result = postagger.compare(
+        sample[:100], test=sample[100:], kinds=[], models=str(model_of("nb"))
+    )
     assert "nb.tagger seems to have been trained on these sentences" in result.verdict

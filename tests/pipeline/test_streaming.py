@@ -1,4 +1,5 @@
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -34,3 +35,18 @@ def test_a_slow_pipe_is_answered_at_once(layout, text):
             process.stdin.write(text.encode())
             assert process.stdout.readline() == b"Hi/INTJ\n"
         watchdog.cancel()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak of memory in Linux's units")
+def test_many_alternatives_take_flat_memory(write):
+    command = [*COMMAND, "tag", write("a.txt", PROSE * 15), "-c", "feats", "-f", "jsonl"]
+    # A process inherits its parent's peak, so a small one stands between it and the tests.
+    measuring = (
+        "import resource, subprocess, sys;"
+        "process = subprocess.Popen(sys.argv[1:], stdout=subprocess.PIPE);"
+        "print(sum(map(len, process.stdout)), process.wait());"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", measuring, *command, "--top-k=1000"])
+    written, status, kilobytes = map(int, printed.split())
+    assert status == 0 and written > 200e6 and kilobytes < 300_000

@@ -45,3 +45,12 @@ def test_json_documents_keep_their_other_fields(write):
     assert json.loads(first)["sentences"][1]["words"][0]["start"] == 10
     assert json.loads(second) == {"body": None, "sentences": []}
     assert "line 1: this document has no 'text'" in run("tag", path, status=1).stderr
+
+
+def test_nan_and_half_an_emoji_cost_no_document():
+    lines = [r'{"text": "Hi \ud83d there"}', '{"text": NaN}', '{"text": "Go", "score": NaN}']
+    documents = map(
+        json.loads, run("tag", "-i", "jsonl", stdin="\n".join(lines)).stdout.splitlines()
+    )
+    forms = [[w["form"] for each in d["sentences"] for w in each["words"]] for d in documents]
+    assert forms == [["Hi", "\ud83d", "there"], [], ["Go"]]

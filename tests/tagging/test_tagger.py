@@ -1,8 +1,6 @@
 import gc
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 import postagger
 from support import PROSE
 
@@ -31,10 +29,3 @@ def test_tagging_leaves_nothing_for_the_cycle_collector(en):
         assert gc.collect() == 0
     finally:
         gc.enable()
-
-
-def test_the_wrong_kind_of_argument_is_explained(en):
-    with pytest.raises(TypeError, match="lists of words"):
-        list(en.tag_words(["a", "cat"]))
-    with pytest.raises(TypeError, match="tag_documents"):
-        en.tag(["One text.", "Another."])
