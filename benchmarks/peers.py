@@ -70,42 +70,49 @@ def nltk_perceptron(train, work: Path):
     return lambda sentences: [[tag for _, tag in tagger.tag(forms)] for forms in sentences]
 
 
-def udpipe(train, work: Path):
-    """UPOS alone, with no lemmas, XPOS or FEATS to slow it."""
+def _udpipe(path: Path, train, dev, options: str, field: str):
+    """A model that fills one field. `train` and `dev` were read from CoNLL-U files."""
     from ufal import udpipe as u
 
-    def native(forms, tags=None):
-        sentence = u.Sentence()
-        for number, form in enumerate(forms):
-            word = sentence.addWord(form)
-            if tags:
-                word.lemma, word.upostag = form, tags[number]
-        return sentence
+    def native(sentences):
+        reader, read = u.InputFormat.newConlluInputFormat(), u.Sentences()
+        reader.setText("".join("\n".join(each.rows.lines) + "\n\n" for each in sentences))
+        while reader.nextSentence(sentence := u.Sentence()):
+            read.push_back(sentence)
+        return read
 
-    path = work / "udpipe.model"
     if not path.exists():
-        sentences, error = u.Sentences(), u.ProcessingError()
-        for each in train:
-            sentences.push_back(native(each.forms, each.tags("upos")))
-        unused = (
-            f"{verb}_{name}=0"
-            for verb in ("use", "provide")
-            for name in ("lemma", "xpostag", "feats")
-        )
-        options = ";".join(["iterations=5", *unused])
-        model = u.Trainer.train(
-            "morphodita_parsito", sentences, u.Sentences(), "none", options, "none", error
-        )
+        error, data = u.ProcessingError(), (native(train), native(dev))
+        model = u.Trainer.train("morphodita_parsito", *data, "none", options, "none", error)
         if error.occurred():
             raise RuntimeError(error.message)
         path.write_bytes(model)
     model = u.Model.load(str(path))
 
     def tag(forms):
-        model.tag(sentence := native(forms), u.Model.DEFAULT)
-        return [word.upostag for word in sentence.words][1:]
+        sentence = u.Sentence()
+        for form in forms:
+            sentence.addWord(form)
+        model.tag(sentence, u.Model.DEFAULT)
+        return [getattr(word, field) for word in sentence.words][1:]
 
     return lambda sentences: list(map(tag, sentences))
+
+
+def _without(*fields: str) -> str:
+    return ";".join(f"{verb}_{field}=0" for verb in ("use", "provide") for field in fields)
+
+
+def udpipe(train, work: Path):
+    """UPOS alone, with no lemmas, XPOS or FEATS to slow it."""
+    options = f"iterations=5;{_without('lemma', 'xpostag', 'feats')}"
+    return _udpipe(work / "udpipe.model", train, [], options, "upostag")
+
+
+def udpipe_lemmas(train, dev, work: Path):
+    """Gives lemmas. It is set up like the lemmatising half of UDPipe's own models."""
+    options = f"templates=lemmatizer;guesser_prefixes_max=4;{_without('xpostag', 'feats')}"
+    return _udpipe(work / "udpipe-lemmas.model", train, dev, options, "lemma")
 
 
 SPACY_LOAD = "spacy.load('en_core_web_sm', exclude=['parser', 'senter', 'ner', 'lemmatizer'])"

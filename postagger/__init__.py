@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from postagger.tagging.tagger import Tagger, load
     from postagger.training.train import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "PostaggerError",
     "Sentence",
