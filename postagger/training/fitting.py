@@ -17,6 +17,7 @@ from postagger.corpus.parts import digest
 from postagger.corpus.statistics import ambiguous_forms
 from postagger.errors import naming_missing_packages
 from postagger.forms import plain_form, plain_forms
+from postagger.identifiers import looks_like_identifier
 from postagger.kinds import Kind
 from postagger.model.file import ModelFile
 from postagger.model.members import Members
@@ -28,7 +29,7 @@ from postagger.settings import Settings, settings_in_effect
 from postagger.training.calibration import calibrate
 from postagger.training.examples import tag_numbers
 from postagger.training.job import Job, ScorerParts, UnlabelledText
-from postagger.training.privacy import disguised, looks_like_identifier
+from postagger.training.privacy import disguised
 from postagger.training.segmenter.learning import fit_segmenter, teach_segmenter
 from postagger.training.segmenter.unlabelled import read_paragraphs
 

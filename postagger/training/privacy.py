@@ -4,27 +4,13 @@ import random
 import re
 import string
 
+from postagger.identifiers import looks_like_identifier
+
 # A word that training saw fewer times than this is stored only as a hash.
 RARE_BELOW = 5
 
-_IDENTIFIER = re.compile(
-    r"""(?xi)
-    \d(?:\D{0,3}\d){4}                      # account, telephone and identity numbers
-    | @\w\w                                 # e-mail addresses and user names
-    | :// | \bwww\.
-    | \w\w\.(?:com|org|net|edu|gov|io)\b
-    | \w\w\.[a-z]{2,4}/\w                   # other hosts, when a path follows
-    | ^(?=.{12})(?:\w*?[a-z]\d){3}          # keys that mix letters and digits
-    """
-)
 # The parts that say what sort of identifier it is, and not whose.
 _SCHEME_AND_ENDING = re.compile(r"(?i)^\W*(?:[a-z]{2,9}://|mailto:)?(?:www\.)?|\.[a-z]{2,4}\W*$")
-_LONGEST_SEARCHED = 200
-
-
-def looks_like_identifier(word: str) -> bool:
-    """True of long numbers, e-mail addresses, user names, URLs and keys."""
-    return not word.isalpha() and _IDENTIFIER.search(word[:_LONGEST_SEARCHED]) is not None
 
 
 def disguised(word: str, rng: random.Random) -> str:

@@ -4,7 +4,8 @@ import pytest
 
 import postagger
 from postagger import Sentence
-from postagger.training.privacy import disguised, looks_like_identifier
+from postagger.identifiers import looks_like_identifier
+from postagger.training.privacy import disguised
 from support import tiny
 
 IDENTIFIERS = ["850312-4471", "ann.lee@mail.org", "https://intra.example/k9", "GB29NWBK601613"]

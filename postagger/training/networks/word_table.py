@@ -10,8 +10,9 @@ from postagger.errors import PostaggerError
 from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary, word_hashes
 from postagger.forms import fold_case, plain_forms
+from postagger.identifiers import looks_like_identifier
 from postagger.training.job import Job
-from postagger.training.privacy import RARE_BELOW, looks_like_identifier
+from postagger.training.privacy import RARE_BELOW
 
 
 @dataclass

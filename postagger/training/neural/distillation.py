@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from postagger.errors import PostaggerError
 from postagger.forms import fold_case, plain_forms
+from postagger.identifiers import looks_like_identifier
 from postagger.training.examples import Example
 from postagger.training.job import Job
 from postagger.training.neural.loop import TrainingData
 from postagger.training.neural.teacher import label_text, read_forms, read_shard
-from postagger.training.privacy import looks_like_identifier
 
 _SHARDS_IN_POOL = 30
 _MOST_WORDS, _LEAST_COUNT = 40_000, 3

@@ -8,12 +8,13 @@ import torch
 from postagger.errors import PostaggerError
 from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary, word_hashes
+from postagger.identifiers import looks_like_identifier
 from postagger.model.file import ModelFile
 from postagger.model.vectors import word_embeddings
 from postagger.training.export.builder import read_weights
 from postagger.training.networks.tagger import TaggerNetwork
 from postagger.training.networks.word_table import WordTable, words_to_learn
-from postagger.training.privacy import RARE_BELOW, looks_like_identifier
+from postagger.training.privacy import RARE_BELOW
 
 
 def inherited_words(base: ModelFile, counts: Counter[str]) -> WordTable:

@@ -9,6 +9,7 @@ import numpy as np
 from postagger.features.hashing import KeySet
 from postagger.features.spelling import Spelling
 from postagger.forms import fold_case
+from postagger.identifiers import looks_like_identifier
 from postagger.text.characters import UNSPACED, whole_spans
 from postagger.text.segmenter.cuts import Cuts
 from postagger.text.segmenter.expansions import Expansion
@@ -22,7 +23,7 @@ from postagger.text.segmenter.tokenizer import (
     marks_in_row,
 )
 from postagger.text.usage import Trait, Usage
-from postagger.training.privacy import RARE_BELOW, looks_like_identifier
+from postagger.training.privacy import RARE_BELOW
 from postagger.training.segmenter.gold import Seen
 from postagger.training.segmenter.letters import Letters, core, whole_reading
 from postagger.training.segmenter.svm import Case, fit_classifier

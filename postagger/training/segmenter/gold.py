@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from postagger.corpus.spacing import rebuild_text
 from postagger.forms import fold_case
+from postagger.identifiers import looks_like_identifier
 from postagger.sentence import Sentence
 from postagger.text.characters import (
     UNSPACED_LETTERS,
@@ -19,7 +20,7 @@ from postagger.text.characters import (
     view_text,
 )
 from postagger.text.segmenter.tokenizer import EXPANDED, INSIDE, TOKEN, WORD
-from postagger.training.privacy import disguised, looks_like_identifier
+from postagger.training.privacy import disguised
 
 # How Universal Dependencies marks a word that was mistyped, or run into the next.
 _TYPO_MARKS = re.compile(r"\bTypo=Yes|\bCorrectSpaceAfter=Yes")

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 
 from postagger.forms import KEYBOARD
+from postagger.identifiers import looks_like_identifier
 from postagger.text.boundaries.edges import CLOSERS, OPENERS, STOPPED, WORD
 from postagger.text.characters import UNSPACED
-from postagger.training.privacy import looks_like_identifier
 
 # What may follow a stop, other than a capitalised word.
 PARAGRAPH_END, LOWER_CASE, NUMBER = "¶", "a", "1"
