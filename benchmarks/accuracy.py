@@ -36,9 +36,8 @@ def main() -> None:
             source = corpus / "zh_gsdsimp-ud-dev.conllu.gz"
         (folder := options.work / name).mkdir(parents=True, exist_ok=True)
         model = folder / "bilstm.tagger"
-        taken, peak = work.run(
-            [*work.COMMAND, "train", source, "-o", model, "--threads", options.threads]
-        )
+        command = [*work.COMMAND, "train", source, "-o", model, "--overwrite"]
+        taken, peak = work.run([*command, "--threads", options.threads])
         gold = postagger.evaluate(corpus, model).columns
         raw = postagger.evaluate(corpus, model, raw=True).raw
         crf = "–"

@@ -1,9 +1,9 @@
 """The columns that a tagger can fill. All that sets one apart from another is in its row here."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from postagger.errors import UsageError
+from postagger.errors import UsageError, does_not_apply
 
 BLANK = "_"
 
@@ -25,16 +25,16 @@ class Column:
     bundled: bool = False
     # Whether its tags mark spans, in the BIO scheme, which are scored as well as the tags.
     marks_spans: bool = False
+    # Whether it is worked out from the word and its tags, and so has no fixed set of tags itself.
+    derived: bool = False
     loss_weight: float = 1.0
-    # How scores become tags: a name in `tagging.decoding.DECODERS`.
-    decoder: str = "best"
-    # The column whose tag the decoder reads, if it reads one.
-    follows: str | None = None
+    # The columns that are decided first, and whose tags its own must agree with.
+    follows: tuple[str, ...] = ()
 
 
 _ROWS = (
     Column(name="upos", conllu_field="upos", headings="upos(tag)?|cpos(tag)?|universal(pos|tag)?"),
-    Column(name="xpos", conllu_field="xpos", headings="xpos(tag)?"),
+    Column(name="xpos", conllu_field="xpos", headings="xpos(tag)?", follows=("upos",)),
     Column(
         name="feats",
         conllu_field="feats",
@@ -43,8 +43,7 @@ _ROWS = (
         blank_is_label=True,
         bundled=True,
         loss_weight=0.4,  # or its many tags take a small network's room from the parts of speech
-        decoder="agreeing",
-        follows="upos",
+        follows=("upos", "xpos"),
     ),
     Column(
         name="chunk",
@@ -54,8 +53,16 @@ _ROWS = (
         tag_pattern="O|[BIES]-.+",
         marks_spans=True,
     ),
+    Column(
+        name="lemma",
+        conllu_field="lemma",
+        headings="lemmas?|lemmata|lemme|baseform|headword",
+        derived=True,
+        follows=("upos", "xpos", "feats"),
+    ),
 )
 COLUMNS = {column.name: column for column in _ROWS}
+TAG_COLUMNS = [column.name for column in _ROWS if not column.derived]
 
 
 def column_names(given: str | Iterable[str] | None) -> list[str]:
@@ -67,14 +74,17 @@ def column_names(given: str | Iterable[str] | None) -> list[str]:
     return list(dict.fromkeys(name.strip().lower() for name in names))
 
 
-def one_column(given: str | None) -> list[str]:
+def one_column(given: str | None, among: Collection[str] = COLUMNS) -> list[str]:
     """The column that `-c` names, as a list of one or of none."""
     if len(names := column_names(given)) > 1:
         raise UsageError(f"-c takes one column, not {', '.join(names)}.")
+    if names and names[0] not in among:
+        raise does_not_apply(f"-c {names[0]}", f"choose from {', '.join(among)}")
     return names
 
 
 def usual_columns(available: Iterable[str]) -> list[str]:
     """Those that are learned and written when the user names none."""
     names = list(available)
-    return [name for name in names if not COLUMNS[name].bundled] or names
+    usual = [name for name in names if not COLUMNS[name].bundled]
+    return usual if any(name in TAG_COLUMNS for name in usual) else names

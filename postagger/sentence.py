@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, chain, groupby, pairwise
 from typing import Any, NamedTuple, TypeVar
 
-from postagger.columns import BLANK, COLUMNS
+from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
 from postagger.errors import UsageError
 
 Values = TypeVar("Values", list[Any], "array[Any]")
@@ -23,6 +23,7 @@ class Word(NamedTuple):
     xpos: str | None
     feats: str | None
     chunk: str | None
+    lemma: str | None
     start: int | None
     end: int | None
     confidence: float | None
@@ -120,7 +121,7 @@ class Sentence:
             return tags
         if not COLUMNS[column].blank_is_label:
             return [None if tag == BLANK else tag for tag in tags]
-        others = [each for name, each in self.columns.items() if name != column]
+        others = [each for name, each in self.columns.items() if column != name in TAG_COLUMNS]
         if not others or any(BLANK not in each for each in others):
             return tags
         words = zip(tags, *others, strict=True)
@@ -157,14 +158,14 @@ class Sentence:
             first = stop
 
 
-def filled_columns(sentences: Iterable[Sentence]) -> list[str]:
-    """The columns that hold at least one tag."""
+def filled_columns(sentences: Iterable[Sentence], among: Iterable[str] = COLUMNS) -> list[str]:
+    """The columns that hold anything but blanks."""
     filled: set[str] = set()
     for sentence in sentences:
         for column, tags in sentence.columns.items():
             if column not in filled and tags.count(BLANK) < len(tags):
                 filled.add(column)
-    return [column for column in COLUMNS if column in filled]
+    return [column for column in among if column in filled]
 
 
 def flat_labels(sentences: Iterable[Sentence], column: str) -> list[str | None]:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import postagger
-from support import PUBLIC_DATA, ROOT, SAMPLE, spaced_corpus, tiny
+from support import LEMMATISED, PUBLIC_DATA, ROOT, SAMPLE, spaced_corpus, tiny
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 
@@ -119,3 +119,16 @@ def model_of(tmp_path_factory, request):
         return path
 
     return model_of
+
+
+@pytest.fixture(scope="session")
+def lemmatised(tmp_path_factory):
+    """A small corpus with lemmas. Beside it is `m.tagger`, which was trained on all of it."""
+    (path := tmp_path_factory.mktemp("lemmas") / "c.conllu").write_text(LEMMATISED, "utf-8")
+    postagger.train(path, path.with_name("m.tagger"), kind="svm", holdout=0, threads=1)
+    return path
+
+
+@pytest.fixture(scope="session")
+def lemma_model(lemmatised):
+    return lemmatised.with_name("m.tagger")

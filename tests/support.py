@@ -195,3 +195,26 @@ TABLE = {
 }
 
 GLOVE = "".join(f"{word} {' '.join(f'{x:.2f}' for x in row)}\n" for word, row in TABLE.items())
+
+
+def rich_conllu(*sentences):
+    """CoNLL-U from sentences such as `Dogs/NOUN/NNS/dog bark/VERB/VBP/bark`."""
+    blocks = []
+    for sentence in sentences:
+        words = enumerate((item.rsplit("/", 3) for item in sentence.split(" ")), 1)
+        blocks.append(
+            "".join(
+                f"{n}\t{w}\t{lemma}\t{u}\t{x}\t_\t_\t_\t_\t_\n" for n, (w, u, x, lemma) in words
+            )
+        )
+    return "\n".join(blocks) + "\n"
+
+
+_STEMS = [a + b + c for a in ("b", "d", "fl", "gr", "m", "sn") for b in "aiou" for c in "kpm"]
+LEMMATISED = rich_conllu(
+    *(f"The/DET/DT/the {stem}s/NOUN/NNS/{stem} fall/VERB/VBP/fall ./PUNCT/./." for stem in _STEMS),
+    *(f"Ann/PROPN/NNP/Ann {stem}ed/VERB/VBD/{stem} ./PUNCT/./." for stem in _STEMS),
+    *["The/DET/DT/the leaves/NOUN/NNS/leaf fall/VERB/VBP/fall ./PUNCT/./."] * 6,
+    *["Ann/PROPN/NNP/Ann leaves/VERB/VBZ/leave ./PUNCT/./."] * 6,
+    "The/DET/DT/the mice/NOUN/NNS/mouse went/VERB/VBD/go ./PUNCT/./.",
+)

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from operator import attrgetter
 from typing import Any
 
-from postagger.columns import BLANK, COLUMNS, column_names
+from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS, column_names
 from postagger.corpus.formats import ReadOptions, read_file
 from postagger.corpus.limits import LONGEST_SENTENCE, MOST_TAGS, unbroken_sentence
 from postagger.corpus.overlap import refuse_overlap, without_copies
@@ -189,7 +189,7 @@ def _checked(sentences: list[Sentence], name: str) -> list[Sentence]:
     if len(longest) > (limit := _LONGEST_UNBROKEN if unbroken else LONGEST_SENTENCE):
         raise unbroken_sentence(longest.path or name, (longest.lines or [1])[0], limit)
     forms = {form for sentence in sentences for form in sentence.forms}
-    for column in filled_columns(sentences):
+    for column in filled_columns(sentences, TAG_COLUMNS):
         tags = {tag for sentence in sentences for tag in sentence.columns.get(column, ())} - {BLANK}
         if len(tags) > MOST_TAGS or (
             not COLUMNS[column].bundled and _are_words(tags, forms, count_words(sentences))

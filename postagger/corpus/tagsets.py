@@ -56,10 +56,10 @@ def name_columns(sentences: Sequence[Sentence]) -> None:
 
 
 def drop_unlabelled_columns(sentences: Sequence[Sentence]) -> None:
-    """Where a blank can be a label, a file of nothing but blanks was just never labelled."""
+    """A file whose features or lemmas are nothing but blanks was just never given any."""
     filled = filled_columns(sentences)
     for name, column in COLUMNS.items():
-        if column.blank_is_label and name not in filled:
+        if (column.blank_is_label or column.derived) and name not in filled:
             for sentence in sentences:
                 sentence.columns.pop(name, None)
 

@@ -10,7 +10,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from postagger.columns import BLANK, one_column
+from postagger.columns import BLANK, TAG_COLUMNS, one_column
 from postagger.corpus.reading import read_corpus
 from postagger.corpus.sources import files_read
 from postagger.embeddings.exploring import find_words
@@ -56,7 +56,7 @@ def plot_words(
         tags = [usual.get(fold_case(plain_form(word)), "not in corpus") for word in words]
     else:
         model = model or (vectors if looks_like_model(model_path(vectors)) else DEFAULT_MODEL)
-        tagger = load(model, one_column(column))
+        tagger = load(model, one_column(column, TAG_COLUMNS))
         tags = [sentence.tags()[0] for sentence in tagger.tag_words([word] for word in words)]
     title = f"{len(words)} words by {'PCA' if method == 'pca' else 't-SNE'}"
     _draw(words, _project(matrix, method), tags, title, output)
@@ -77,7 +77,7 @@ def _choose_words(path: PathLike, words: Sequence[str], count: int) -> tuple[lis
 
 
 def _usual_tags(sentences: Sequence[Sentence], column: str | None) -> dict[str, str]:
-    column = next(iter(one_column(column) or filled_columns(sentences)), "upos")
+    column = next(iter(one_column(column, TAG_COLUMNS) or filled_columns(sentences)), "upos")
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
         for form, tag in zip(sentence.forms, sentence.tags(column), strict=True):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from postagger.columns import COLUMNS
 from postagger.evaluation.scores import f_score, flat_tags, gold_labels, is_labelled
 from postagger.sentence import Sentence
 
@@ -46,9 +47,11 @@ def score_pipeline(
     }
     for column, gold_column in columns.items():
         expected, found = gold_labels(gold, gold_column), flat_tags(system, column)
-        labelled = is_labelled(expected)
+        # A word with no tag is left out, but the shared task takes any lemma for a missing one.
+        labelled = is_labelled(expected) | COLUMNS[column].derived
         scored = aligned[labelled[aligned[:, 0]]]
-        right = int((expected[scored[:, 0]] == found[scored[:, 1]]).sum())
+        expected = expected[scored[:, 0]]
+        right = int(((expected == found[scored[:, 1]]) | ~is_labelled(expected)).sum())
         scores[column] = f_score(
             right, len(found) - len(aligned) + len(scored), int(labelled.sum())
         )

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from postagger.columns import TAG_COLUMNS
 from postagger.corpus.formats import ReadOptions
 from postagger.corpus.parts import digest
 from postagger.corpus.reading import Corpus, is_named, read_part, refuse_unused_options
@@ -72,7 +73,7 @@ def evaluate(
         )
     else:
         result.name = tagger.model.name
-        columns = match_columns(gold, tagger.tagsets, "the model")
+        columns = match_columns(gold, tagger.tagsets, "the model", tagger.columns)
         tagger = tagger.with_columns(list(columns))
         if leak := training_leak(tagger.model, gold):
             log.warning("%s", leak)
@@ -103,19 +104,20 @@ def training_leak(model: ModelFile, test: Sequence[Sentence]) -> str | None:
 def model_outcomes(
     tagger: Tagger, gold: Sequence[Sentence], columns: Mapping[str, str]
 ) -> dict[str, Outcome]:
-    best: dict[str, list[np.ndarray]] = {column: [] for column in columns}
-    sure: dict[str, list[np.ndarray]] = {column: [] for column in columns}
+    found: dict[str, list[np.ndarray]] = {column: [] for column in columns}
+    sure: dict[str, list[np.ndarray]] = {c: [] for c in columns if c in tagger.tagsets}
     for batch in batched(gold, tagger.batch_words):
-        scores = tagger.scores(batch)
-        for column in columns:
-            best[column].append(scores[column].argmax(1))
-            sure[column].append(probabilities(scores[column], tagger.temperature(column)).max(1))
+        tags, scores = tagger.predict(batch)
+        for column, parts in found.items():
+            parts.append(tags[column])
+        for column, parts in sure.items():
+            parts.append(probabilities(scores[column], tagger.temperature(column)).max(1))
     seen, outcomes = tagger.model.training_words(), {}
     for column, gold_column in columns.items():
-        tags = np.array(tagger.tagsets[column], object)[np.concatenate(best[column])]
         outcome = Outcome(
-            column, gold, gold_labels(gold, gold_column), tags, np.concatenate(sure[column])
+            column, gold, gold_labels(gold, gold_column), np.concatenate(found[column])
         )
+        outcome.confidence = np.concatenate(sure[column]) if column in sure else None
         outcome.recall_training(seen)
         outcomes[column] = outcome
     return outcomes
@@ -139,8 +141,9 @@ def _given_outcomes(gold: Sequence[Sentence], given: Sequence[Sentence]) -> dict
             f"The predictions have {count_words(given):,} words, and the corpus has "
             f"{count_words(gold):,}. Both must hold the same words."
         )
-    tagsets = {column: count_tags(given, column) for column in filled_columns(given)}
+    tagsets = {column: count_tags(given, column) for column in filled_columns(given, TAG_COLUMNS)}
+    columns = match_columns(gold, tagsets, "the predictions", filled_columns(given))
     return {
         column: Outcome(column, gold, gold_labels(gold, gold_column), flat_tags(given, column))
-        for column, gold_column in match_columns(gold, tagsets, "the predictions").items()
+        for column, gold_column in columns.items()
     }

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from postagger.columns import BLANK, COLUMNS
+from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
 from postagger.corpus.statistics import count_tags
 from postagger.errors import PostaggerError, naming_missing_packages
 from postagger.io.notices import log
@@ -20,10 +20,21 @@ _CONFUSIONS_LISTED = 10
 
 
 def match_columns(
-    gold: Sequence[Sentence], tagsets: Mapping[str, Collection[str]], owner: str
+    gold: Sequence[Sentence],
+    tagsets: Mapping[str, Collection[str]],
+    owner: str,
+    columns: Collection[str],
 ) -> dict[str, str]:
-    """For each predicted column that can be scored, the gold column with the same tag set."""
-    counts = {column: count_tags(gold, column) for column in filled_columns(gold)}
+    """For each predicted column that can be scored, the gold column with the same tag set.
+
+    Those of `columns` that have no tag set are scored against the gold column of their name.
+    """
+    counts = {column: count_tags(gold, column) for column in filled_columns(gold, TAG_COLUMNS)}
+    by_name = {c: c for c in filled_columns(gold, [c for c in columns if c not in tagsets])}
+    if by_name and not (counts and tagsets):
+        return by_name
+    if not tagsets:
+        raise PostaggerError(f"Nothing can be scored: {owner} and the corpus share no column.")
     if not counts:
         raise PostaggerError(
             "The corpus has no tags to score against: its tag columns hold only _."
@@ -57,7 +68,7 @@ def match_columns(
         )
     for column in (counts.keys() & tagsets.keys()) - {*matched, *matched.values()}:
         log.warning("%s is not scored: the corpus and %s use different tags.", column, owner)
-    return matched
+    return matched | by_name
 
 
 def gold_labels(sentences: Sequence[Sentence], column: str) -> np.ndarray:
@@ -102,8 +113,9 @@ class Outcome:
     def joined(cls, parts: Sequence["Outcome"]) -> "Outcome":
         """The folds of a cross-validation as one test set."""
         names = ("gold", "predicted", "confidence", "frequency", "ambiguous")
-        arrays = [np.concatenate([getattr(part, name) for part in parts]) for name in names]
-        return cls(parts[0].column, [each for part in parts for each in part.sentences], *arrays)
+        known = [name for name in names if getattr(parts[0], name) is not None]
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in known}
+        return cls(parts[0].column, [each for part in parts for each in part.sentences], **arrays)
 
     def recall_training(self, seen: TrainingWords) -> None:
         forms = [form for sentence in self.sentences for form in sentence.forms]
@@ -135,6 +147,8 @@ class Outcome:
         return Counter(zip(self.gold[self.labelled], self.predicted[self.labelled], strict=True))
 
     def per_tag(self) -> dict[str, dict[str, float]]:
+        if COLUMNS[self.column].derived:
+            return {}
         gold, predicted = Counter(self.gold[self.labelled]), Counter(self.predicted[self.labelled])
         return {
             tag: {**f_score(self.pairs[tag, tag], predicted[tag], gold[tag]), "support": gold[tag]}
@@ -149,7 +163,7 @@ class Outcome:
             "accuracy": self.accuracy(),
             "words": int(self.labelled.sum()),
             "sentence_accuracy": share((right == labelled)[labelled > 0]),
-            "macro_f1": float(np.mean([each["f1"] for each in tags.values()])),
+            "macro_f1": float(np.mean([each["f1"] for each in tags.values()])) if tags else None,
         }
         unseen = None if self.frequency is None else self.frequency == 0
         for name, among in (("unseen", unseen), ("ambiguous", self.ambiguous)):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from postagger.columns import one_column
+from postagger.columns import TAG_COLUMNS, one_column
 from postagger.corpus.formats import ReadOptions
 from postagger.corpus.parts import cross_folds
 from postagger.corpus.reading import Corpus, as_corpora, read_whole, refuse_unused_options
@@ -20,9 +20,9 @@ from postagger.sentence import Sentence, batched
 from postagger.settings import Circumstances, Request
 from postagger.tagging.confidence import probabilities
 from postagger.tagging.tagger import Tagger
+from postagger.training.choice import choose_columns
 from postagger.training.examples import tag_numbers
 from postagger.training.job import Job
-from postagger.training.train import choose_tagsets
 
 _CONTEXT = 4
 
@@ -63,12 +63,12 @@ def audit(
     corpora, options = as_corpora(corpus), ReadOptions(format, encoding, fields, tag_map)
     refuse_unused_options(options, corpora)
     sentences = read_whole(corpora, options)
-    column = next(iter(choose_tagsets(sentences, one_column(column))))
+    column = next(iter(choose_columns(sentences, one_column(column, TAG_COLUMNS)).tagsets))
     pairs = cross_folds(sentences, folds, chosen.seed)
     trials = []
     for rest, held in pairs:
         train, dev = ([each.bare() for each in part] for part in (rest, held))
-        job = Job(row, chosen, train, dev, choose_tagsets(train, [column]), circumstances)
+        job = Job(row, chosen, train, dev, choose_columns(train, [column]).tagsets, circumstances)
         trials.append(Trial(job, segmenter={}))
     found: dict[int, list[Suspect]] = {}
     ended = train_all(trials, usable_cores(threads))

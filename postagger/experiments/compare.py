@@ -29,9 +29,10 @@ from postagger.model.file import SUFFIXES
 from postagger.sentence import count_words, filled_columns
 from postagger.settings import Circumstances, Request, Settings, flag_of
 from postagger.tagging.tagger import Tagger, as_model
+from postagger.training.choice import choose_columns
 from postagger.training.fitting import segmenter_members
 from postagger.training.job import Job
-from postagger.training.train import choose_tagsets, refuse_other_than_a_model
+from postagger.training.train import refuse_other_than_a_model
 
 _TEST_SHARE = 0.1
 
@@ -94,7 +95,8 @@ def compare(
         log.info("%s", remark)
     shared = request.resolve(KINDS[DEFAULT_KIND])
     splits = _splits(split, folds, shared)
-    column = next(iter(choose_tagsets(splits[0].train, one_column(column))))
+    named = one_column(column)
+    column = [*named, *choose_columns(splits[0].train, named).tagsets][0]
     tests = [[sentence.bare() for sentence in split.test] for split in splits]
     all_tests = [sentence for test in tests for sentence in test]
     if column not in filled_columns(all_tests):
@@ -102,7 +104,7 @@ def compare(
     data = _describe(splits, shared.seed) | {"folds": folds, "seeds": seeds, "remarks": remarks}
     if repeated := data["test_sentences_in_training"]:
         log.warning("%d of the %d test sentences also occur in training.", repeated, len(all_tests))
-    scored = [match_columns(all_tests, each.manifest.tags, each.name) for each in saved]
+    scored = [match_columns(all_tests, m.manifest.tags, m.name, m.manifest.derived) for m in saved]
     for model, columns in zip(saved, scored, strict=True):
         if column not in columns.values():
             raise PostaggerError(f"{model.name} does not predict the corpus's {column} tags.")
@@ -188,12 +190,13 @@ def _train(
     threads = max(1, cores // max(1, len(splits) * len(chosen) * seeds))
     for fold, split in enumerate(splits):
         train, dev = ([s.bare() for s in part] for part in (split.train, split.dev))
-        tagsets = choose_tagsets(train, [column])
+        tagsets, derived = choose_columns(train, [column])
         segmenter = segmenter_members(split.train) if chosen else {}
         for name, settings in chosen.items():
             for repeat in range(seeds):
                 seeded = msgspec.structs.replace(settings, seed=settings.seed + repeat)
                 job = Job(KINDS[name], seeded, train, dev, tagsets, circumstances, threads, device)
+                job.derived = derived
                 trials.append(Trial(job, segmenter))
                 places.append((name, repeat, fold))
     results = {name: [[Trained(None)] * len(splits) for _ in range(seeds)] for name in chosen}

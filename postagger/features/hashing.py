@@ -22,6 +22,14 @@ def scramble(values: np.ndarray) -> np.ndarray:
     return mixed
 
 
+def joined(*columns: np.ndarray) -> np.ndarray:
+    """One hash for each row of these columns of numbers, in which their order counts."""
+    hashes = scramble(columns[0])
+    for column in columns[1:]:
+        hashes = scramble(hashes + column.astype(np.uint64, copy=False))
+    return hashes
+
+
 def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
     return (hashes >> np.uint64(64 - bits)).view(np.int64)
 
@@ -50,6 +58,22 @@ class KeyIndex:
         return np.where(keys.take(places, mode="clip") == hashes, places, len(keys))
 
 
+class HashTable:
+    """Sorted hashes with a row of numbers each. One more row, of zeros, serves all other hashes."""
+
+    def __init__(self, keys: np.ndarray, rows: np.ndarray) -> None:
+        self.keys, self.rows, self._index = keys, rows, KeyIndex(keys)
+
+    @classmethod
+    def of(cls, keys: np.ndarray, rows: np.ndarray) -> "HashTable":
+        order = keys.argsort(kind="stable")
+        return cls(keys[order], np.pad(rows[order], ((0, 1), (0, 0))))
+
+    def get(self, hashes: np.ndarray) -> np.ndarray:
+        places = self._index.find(hashes) if len(self.keys) else np.zeros(hashes.shape, np.intp)
+        return self.rows.take(places, axis=0).astype(np.intp)
+
+
 class HashedText:
     """Running sums of a polynomial hash, from which any substring's hash is one subtraction."""
 
@@ -62,6 +86,24 @@ class HashedText:
     def spans(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
         sums = self._sums
         return scramble((sums.take(stops) - sums.take(starts)) * self._inverses.take(starts))
+
+
+class HashedStrings:
+    """Strings laid end to end, each closed by a line end, so that any part of one can be hashed."""
+
+    def __init__(self, strings: Sequence[str]) -> None:
+        self.text = "\n".join([*strings, ""])
+        self.codes = code_points(self.text)
+        self.lengths = np.fromiter(map(len, strings), np.intp, len(strings))
+        self.stops = (self.lengths + 1).cumsum() - 1
+        self.starts = self.stops - self.lengths
+        self.spans = HashedText(self.codes).spans
+        self.whole = self.spans(self.starts, self.stops)
+
+    def endings(self, sizes: Sequence[int]) -> np.ndarray:
+        """The hash of each string's last so many characters: [strings, sizes]."""
+        stops = self.stops[:, None]
+        return self.spans(np.maximum(stops - sizes, self.starts[:, None]), stops)
 
 
 class KeySet:

@@ -1,4 +1,4 @@
-"""A spaCy component, `nlp.add_pipe("postagger")`, that fills `pos_`, `tag_` and `morph`."""
+"""A spaCy component, `nlp.add_pipe("postagger")`, for `pos_`, `tag_`, `morph` and `lemma_`."""
 
 import re
 import tempfile
@@ -23,7 +23,7 @@ except ImportError:
 
 _SAVED_NAME = "model.tagger"
 _BLANK = "_"  # in a model as in spaCy: a word that has no features
-_ATTRIBUTES = {"upos": "pos", "xpos": "tag", "feats": "morph"}
+_ATTRIBUTES = {"upos": "pos", "xpos": "tag", "feats": "morph", "lemma": "lemma"}
 _FOR_SPACE = {"upos": "SPACE", "xpos": "_SP", "feats": _BLANK}
 # `pos_` takes only UD's tags, and a model may have learned the older twelve.
 _POS_NUMBERS = IDS | {".": IDS["PUNCT"], "PRT": IDS["PART"]}
@@ -66,7 +66,8 @@ class SpacyTagger:
     def _annotate(self, doc: Any, sentences: list[list[int]], tagged: list[Any]) -> None:
         places = [index for sentence in sentences for index in sentence]
         for column in self.tagger.columns:
-            tags = [_FOR_SPACE[column]] * len(doc)
+            for_space = _FOR_SPACE.get(column)  # a space is its own lemma
+            tags = [for_space] * len(doc) if for_space else [token.text for token in doc]
             found = (tag for each in tagged for tag in each.tags(column))
             for place, tag in zip(places, found, strict=True):
                 tags[place] = tag
@@ -91,6 +92,8 @@ class SpacyTagger:
         if "feats" in columns:
             for measure in (Scorer.score_token_attr, Scorer.score_token_attr_per_feat):
                 scores |= measure(examples, "morph", getter=_morph_key, **options)
+        if "lemma" in columns:
+            scores |= Scorer.score_token_attr(examples, "lemma", **options)
         return scores
 
     def to_disk(self, path: PathLike, exclude: Sequence[str] = ()) -> None:
@@ -116,7 +119,8 @@ class SpacyTagger:
     "postagger",
     default_config={"model": "en", "columns": None},
     assigns=[f"token.{attribute}" for attribute in _ATTRIBUTES.values()],
-    default_score_weights={"pos_acc": 1, "tag_acc": 1, "morph_acc": 1, "morph_per_feat": None},
+    default_score_weights={f"{name}_acc": 1 for name in _ATTRIBUTES.values()}
+    | {"morph_per_feat": None},
 )
 def make_component(nlp: Any, name: str, model: str, columns: list[str] | None) -> SpacyTagger:
     return SpacyTagger(model, columns)
@@ -128,7 +132,7 @@ def _open(model: PathLike, columns: Sequence[str] | None) -> Any:
 
     opened = open_model(model)
     tagsets = opened.manifest.tags
-    usable = [column for column in _ATTRIBUTES if column in tagsets]
+    usable = [column for column in _ATTRIBUTES if column in opened.manifest.columns]
     if not all(map(_UD_FEATS.fullmatch, tagsets.get("feats", ()))):
         usable.remove("feats")
     if not usable or not set(columns or ()) <= set(usable):

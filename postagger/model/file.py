@@ -47,7 +47,7 @@ class ModelFile:
 
     def training_words(self) -> TrainingWords:
         with self.reading():
-            return TrainingWords.unpack(self.members, self.manifest.tags)
+            return TrainingWords.unpack(self.members, self.manifest.columns)
 
     def reading(self) -> AbstractContextManager[None]:
         return _as_damage(self.name)
@@ -172,7 +172,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelFile:
     with _as_damage(name):
         migrate(fields := msgspec.json.decode(members.pop(_MANIFEST)), members)
     manifest = msgspec.convert(fields, Manifest)
-    if unknown := manifest.tags.keys() - COLUMNS.keys():
+    if unknown := set(manifest.columns) - COLUMNS.keys():
         raise PostaggerError(
             f"{name} has a column, {min(unknown)!r}, that this postagger lacks. Upgrade postagger."
         )

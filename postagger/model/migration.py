@@ -20,7 +20,8 @@ class _ListedWords(msgspec.Struct):
 def _from_format_1(manifest: Fields, members: Members) -> None:
     """Format 1 lists its training words in clear, and knows agreement for FEATS alone."""
     if allowed := manifest.pop("feats_of_upos", None):
-        manifest["agreement"] = {"feats": allowed}
+        pairs = [(upos, feats) for upos, own in enumerate(allowed) for feats in own]
+        manifest["agreement"] = {"feats": {"leaders": ["upos"], "combinations": pairs}}
     listed = msgspec.json.decode(members.pop("training_words.json"), type=_ListedWords)
     ambiguous = {column: listed.ambiguous.get(column, ()) for column in manifest["tags"]}
     members |= TrainingWords.of(listed.counts, ambiguous).pack()

@@ -53,6 +53,13 @@ class Epoch(msgspec.Struct, kw_only=True):
     dev: float | None = None
 
 
+class Agreement(msgspec.Struct, kw_only=True):
+    """Each combination has the number of a tag in each leading column, and then in the own one."""
+
+    leaders: list[str]
+    combinations: list[tuple[int, ...]]
+
+
 class Manifest(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     kind: str
@@ -62,9 +69,12 @@ class Manifest(msgspec.Struct, kw_only=True):
     structure: dict[str, Any] = {}
     temperatures: dict[str, float] = {}
     penn_quotes: bool = False
-    # For a column that follows another: with each tag of the other, the numbers of its own tags
-    # that training saw.
-    agreement: dict[str, list[list[int]]] = {}
+    # The columns that have no fixed set of tags: lemma, or none.
+    derived: list[str] = []
+    # For each column that follows others, the tags that go together.
+    agreement: dict[str, Agreement] = {}
+    # Where the first column's two best scores are closer than this, the others have a say in it.
+    doubt_margin: float = 0
     # The settings that took effect. One that is not here had its default.
     settings: dict[str, Any] = {}
     data: TrainingData = msgspec.field(default_factory=TrainingData)
@@ -72,3 +82,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     history: list[Epoch] = []
     licence: str = ""
     version: str = ""
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.tags, *self.derived]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from postagger.columns import column_names, one_column, usual_columns
+from postagger.columns import TAG_COLUMNS, column_names, one_column, usual_columns
 from postagger.corpus.formats import FORMATS, WRITERS, output_format
 from postagger.corpus.formats.base import Origin
 from postagger.errors import PostaggerError, UsageError, does_not_apply
@@ -128,27 +128,32 @@ def _refuse_unused_options(request: TagRequest, read_as: set[str], format: str) 
 
 def _renderer(request: TagRequest, format: str) -> Renderer:
     model = open_model(request.model)
-    tagsets = model.manifest.tags
-    main, shown = _columns(request, format, list(tagsets))
-    lexicon = None if request.lexicon is None else read_lexicon(request.lexicon, tagsets)
+    main, shown = _columns(request, format, model.manifest.columns)
+    lexicon = None if request.lexicon is None else read_lexicon(request.lexicon, model.manifest)
     terminal = request.output in (None, "-") and sys.stdout.isatty()
     colour = terminal and not os.environ.get("NO_COLOR")
     tagger = Tagger(model, [main, *shown], lexicon)
-    return Renderer(tagger, format, shown, request.top_k, terminal, colour)
+    # Where all columns are written unasked, lemmas that the input has are worth more than ours.
+    keeps = WRITERS[format].columns == "all" and request.columns is None
+    kept = model.manifest.derived if keeps else []
+    return Renderer(tagger, format, shown, kept, request.top_k, terminal, colour)
 
 
 def _columns(request: TagRequest, format: str, available: list[str]) -> tuple[str, list[str]]:
     """The main column, which confidence and alternatives are for, and those that are written."""
     writer = WRITERS[format]
     named, listed = one_column(request.column), column_names(request.columns)
-    main = (named or listed or available)[0]
+    main = (named or [c for c in listed if c in TAG_COLUMNS] or listed or available)[0]
     if writer.columns == "one" and listed not in ([], [main]):
         raise does_not_apply("--columns", f"{format} shows one column; use -c, or -f tsv")
     usual = usual_columns(available)
     by_default = {"all": available, "usual": [c for c in available if c in (*usual, main)]}
     shown = listed or by_default.get(writer.columns, [main])
     picks_what_is_shown = shown == [main] and (not listed or listed == named)
-    if named and not (picks_what_is_shown or request.top_k or writer.has_spans_and_confidence):
+    if request.top_k and main not in TAG_COLUMNS:
+        raise does_not_apply("--top-k", f"a {main} has no alternatives")
+    has_confidence = writer.has_spans_and_confidence and main in TAG_COLUMNS
+    if named and not (picks_what_is_shown or request.top_k or has_confidence):
         raise does_not_apply("-c", f"in this {format} output, --columns says what is written")
     return main, shown
 

@@ -1,9 +1,10 @@
 """From a task of input to its output text: the work of one `tag` worker."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from postagger.columns import BLANK
 from postagger.corpus.formats import FORMATS, WRITERS
 from postagger.corpus.formats.base import Document
 from postagger.forms import printable
@@ -21,6 +22,8 @@ class Renderer:
     tagger: Tagger
     format: str
     columns: Sequence[str]
+    # The columns in which only the input's blanks are filled.
+    kept: Sequence[str] = ()
     top_k: int = 0
     terminal: bool = False
     colour: bool = False
@@ -28,7 +31,7 @@ class Renderer:
     @property
     def is_verbose(self) -> bool:
         """Whether its output must be written piece by piece, as it is made."""
-        tags = self.tagger.tagsets[self.tagger.columns[0]]
+        tags = self.tagger.model.manifest.tags[self.tagger.main]
         return min(self.top_k, len(tags)) > _MOST_ALTERNATIVES_HELD
 
     def pieces(self, task: Task) -> Iterator[str]:
@@ -44,7 +47,16 @@ class Renderer:
             sentences = list(format.read(task.lines(), task.origin))
         else:
             sentences = task
+        if self.kept and not isinstance(task, Block):
+            given = [sentence.columns for sentence in sentences]
+            return self._written(map(self._keeping, given, self._tagged(drained(sentences))))
         return self._written(self._tagged(drained(sentences)))
+
+    def _keeping(self, given: Mapping[str, list[str]], tagged: Sentence) -> Sentence:
+        for column in given.keys() & self.kept:
+            pairs = zip(given[column], tagged.columns[column], strict=True)
+            tagged.columns[column] = [new if old == BLANK else old for old, new in pairs]
+        return tagged
 
     def _tagged(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         confidence = WRITERS[self.format].has_spans_and_confidence or self.terminal

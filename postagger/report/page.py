@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 from postagger import __version__
+from postagger.columns import COLUMNS
 from postagger.evaluation.evaluate import Evaluation
 from postagger.experiments.ranking import Comparison
 from postagger.forms import printable
@@ -82,6 +83,7 @@ def write_evaluation(result: Evaluation, path: PathLike, command: str = "") -> N
 def _errors(charts: Charts, outcomes: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "charts": sections.breakdown_charts(charts, outcomes),
+        "has_tags": not COLUMNS[next(iter(outcomes.values())).column].derived,
         "f1": sections.f1_grid(outcomes),
         "confusions": {name: sections.confusion_grid(each) for name, each in outcomes.items()},
         "examples": sections.example_grids(outcomes),

@@ -136,8 +136,8 @@ def f_score_table(heading: str, scores: Mapping[str, Mapping[str, float]]) -> Ta
     return Table([heading, "Precision", "Recall", "F1", *["Words"] * counted], rows)
 
 
-def confusion_table(scores: Mapping[str, Any]) -> Table:
+def confusion_table(column: str, scores: Mapping[str, Any]) -> Table:
     rows = [
         [each["gold"], each["predicted"], f"{each['count']:,}"] for each in scores["confusions"]
     ]
-    return Table(["Gold", "Tagged as", "Words"], rows, labels=2)
+    return Table([f"Gold {column}", "Predicted", "Words"], rows, labels=2)

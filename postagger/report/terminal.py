@@ -71,11 +71,12 @@ def print_evaluation(result: Evaluation) -> None:
     _show(tables.summary_table(result.columns))
     for column, scores in result.columns.items():
         commonest = list(scores["tags"].items())[: 15 if COLUMNS[column].bundled else _TAGS_LISTED]
-        _show(tables.f_score_table(column.upper(), dict(commonest)))
+        if commonest:
+            _show(tables.f_score_table(column.upper(), dict(commonest)))
         if more := len(scores["tags"]) - len(commonest):
             print(f"--json lists {more} rarer tags too.\n")
         if scores["confusions"]:
-            _show(tables.confusion_table(scores))
+            _show(tables.confusion_table(column, scores))
 
 
 def print_comparison(result: Comparison) -> None:
@@ -93,10 +94,13 @@ def print_model(model: ModelFile) -> None:
     )
     _print_training_data(data, "Trained on")
     _say(f"Licence: {manifest.licence or 'not stated'}")
-    for column, tags in manifest.tags.items():
+    for column in manifest.columns:
         score = f", dev accuracy {manifest.dev[column]:.2%}" if column in manifest.dev else ""
-        listed = tags[: 5 if COLUMNS[column].bundled else _TAGS_LISTED]
         _say()
+        if (tags := manifest.tags.get(column)) is None:
+            _say(f"{column}: from each word and its tags{score}")
+            continue
+        listed = tags[: 5 if COLUMNS[column].bundled else _TAGS_LISTED]
         _say(f"{column}: {len(tags)} tags{score}")
         _say(f"  {' '.join(listed)}{' …' * (len(listed) < len(tags))}")
     _say()
@@ -128,10 +132,13 @@ def print_statistics(counts: dict[str, Any]) -> None:
     _show(Table(["Part", "Sentences", "Words", "Distinct forms", "Longest sentence"], rows))
     for column, found in counts["columns"].items():
         tags, total = found["tags"], sum(found["tags"].values())
-        _say(f"{column}: {len(tags):,} tags; {found['ambiguous_forms']:,} forms have more than one")
+        noun, several = column if COLUMNS[column].derived else "tag", found["ambiguous_forms"]
+        _say(f"{column}: {len(tags):,} {noun}s; {several:,} forms have more than one")
         listed = list(tags.items())[: 10 if COLUMNS[column].bundled else 20]
         rows = [[tag, f"{count:,}", percent(count / total)] for tag, count in listed]
-        _show(Table(["Tag" if len(listed) == len(tags) else "Commonest", "Words", "%"], rows))
+        _show(
+            Table([noun.title() if len(listed) == len(tags) else "Commonest", "Words", "%"], rows)
+        )
 
 
 def print_suspects(suspects: Sequence[Suspect]) -> None:

@@ -1,56 +1,106 @@
-"""From a scorer's scores to each column's own, whose best is the tag. A column's row picks one."""
+"""From a scorer's scores to tags that agree with each other.
 
-from collections.abc import Mapping
+Columns are decided in order, and each takes its best tag among those that training saw with the
+tags before it. Where the first column is in doubt, it first hears all the later ones, asked for or
+not. So a word gets the likeliest combination, and a column is the same whichever are asked for.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from postagger.columns import Column
-from postagger.model.schema import Manifest
+from postagger.features.hashing import HashTable, joined
+from postagger.model.schema import Agreement, Manifest
+from postagger.tagging.scorers import ScoreOf
 
-# Enough to lose to any tag that fits. It is finite, since a lexicon may allow nothing else.
-_MISFIT_PENALTY = -1e4
-
-
-class BestTag:
-    """Takes the tag with the highest score."""
-
-    def __init__(self, column: Column, manifest: Manifest) -> None:
-        self._column = column.name
-        self._names = np.array(manifest.tags[column.name], object)
-        # The columns whose scores it reads.
-        self.reads = [column.name]
-
-    def scores(self, scored: Mapping[str, np.ndarray]) -> np.ndarray:
-        """[words, tags]. It may change its own column of `scored` in place."""
-        return scored[self._column]
-
-    def names(self, numbers: np.ndarray) -> np.ndarray:
-        return self._names.take(numbers)
+# The most that the later columns can take from a tag, in units of the margin of doubt. It is
+# finite, since only a lexicon may forbid a tag.
+_MOST_PENALTY = 50
 
 
-class AgreeingTag(BestTag):
-    """Takes the best of the tags that training saw with the word's tag in the column it follows.
-
-    That keeps a noun from getting a verb's features, which validators refuse.
-    """
-
-    def __init__(self, column: Column, manifest: Manifest) -> None:
-        super().__init__(column, manifest)
-        allowed = manifest.agreement.get(column.name, [])
-        self._leader = column.follows if allowed else None
-        self.reads += [self._leader] if self._leader else []
-        # [the leader's tags, own tags]
-        self._penalties = np.full((len(allowed), len(self._names)), _MISFIT_PENALTY, np.float32)
-        for row, numbers in zip(self._penalties, allowed, strict=True):
-            row[numbers or slice(None)] = 0
-
-    def scores(self, scored: Mapping[str, np.ndarray]) -> np.ndarray:
-        own = scored[self._column]
-        if self._leader is not None:
-            leading = scored[self._leader].argmax(1)
-            misfits = np.flatnonzero(self._penalties[leading, own.argmax(1)])
-            own[misfits] += self._penalties[leading[misfits]]
-        return own
+class Decision(NamedTuple):
+    best: dict[str, np.ndarray]  # the number of each word's tag
+    scores: dict[str, np.ndarray]  # [words, tags], in which that tag has the highest
 
 
-DECODERS = {"best": BestTag, "agreeing": AgreeingTag}
+class Decoder:
+    def __init__(self, manifest: Manifest, columns: Iterable[str]) -> None:
+        needed, agreement = set(columns), manifest.agreement
+        for column in reversed(manifest.tags):
+            if column in needed and column in agreement:
+                needed.update(agreement[column].leaders)
+        # The columns that it needs all words' scores of, in the order in which they are decided.
+        self.reads = [column for column in manifest.tags if column in needed]
+        self._followers = {
+            column: _Follower(agreement[column], len(manifest.tags[column]))
+            for column in needed & agreement.keys()
+        }
+        self._leader = _Leader(manifest) if agreement and manifest.doubt_margin else None
+        # Those that it needs for doubtful words.
+        self.consults = self._leader.followers if self._leader else []
+
+    def decide(self, score_of: ScoreOf) -> Decision:
+        best: dict[str, np.ndarray] = {}
+        scores = {column: score_of(column, None) for column in self.reads}
+        for column, own in scores.items():
+            best[column] = own.argmax(1)
+            if self._leader and column == self._leader.column:
+                self._leader.reconsider(own, best[column], score_of)
+            elif follower := self._followers.get(column):
+                follower.correct(own, best[column], best)
+        return Decision(best, scores)
+
+
+class _Leader:
+    def __init__(self, manifest: Manifest) -> None:
+        last, agreement = list(manifest.agreement.items())[-1]
+        self.column, *self.followers = *agreement.leaders, last
+        self._margin = np.float32(manifest.doubt_margin)
+        own, *self._later = np.array(sorted(agreement.combinations)).T
+        # The own tags that have any combination, and where those of each begin.
+        self._tags, self._firsts = np.unique(own, return_index=True)
+
+    def reconsider(self, scores: np.ndarray, best: np.ndarray, score_of: ScoreOf) -> None:
+        """For words with a close runner-up, add to each tag what its best companions score.
+
+        That is zero if the later columns' favourites fit the tag, and otherwise less.
+        """
+        limits = np.take_along_axis(scores, best[:, None], 1) - self._margin
+        close = np.flatnonzero(scores > limits) // scores.shape[1]
+        if not len(doubtful := np.unique(close[1:][close[1:] == close[:-1]])):
+            return
+        totals = np.zeros((len(self._later[0]), len(doubtful)), np.float32)
+        for column, tags in zip(self.followers, self._later, strict=True):
+            later = score_of(column, doubtful)
+            totals += (later - later.max(1, keepdims=True)).T[tags]
+        added = np.maximum.reduceat(totals, self._firsts).clip(-_MOST_PENALTY * self._margin)
+        scores[doubtful[:, None], self._tags] += added.T
+        best[doubtful] = scores[doubtful].argmax(1)
+
+
+class _Follower:
+    def __init__(self, agreement: Agreement, tags: int) -> None:
+        self._leaders = agreement.leaders
+        seen = np.array(agreement.combinations, np.uint64).reshape(-1, len(self._leaders) + 1)
+        keys, rows = np.unique(joined(*seen.T[:-1]), return_inverse=True)
+        self._row_of = HashTable.of(keys, np.arange(1, len(keys) + 1)[:, None])
+        # [leading combinations, own tags]. The first row is for one that training never saw.
+        self._fits = np.zeros((len(keys) + 1, tags), bool)
+        self._fits[rows + 1, seen[:, -1]] = True
+        self._fits[:, ~self._fits.any(0)] = self._fits[0] = True
+
+    def correct(
+        self, scores: np.ndarray, best: np.ndarray, decided: Mapping[str, np.ndarray]
+    ) -> None:
+        """Where the best tag does not fit, lift the best that does just above it, in place.
+
+        Its confidence is then under one half, as it should be where the columns disagreed.
+        """
+        rows = self._row_of.get(joined(*map(decided.__getitem__, self._leaders)))[:, 0]
+        misfits = np.flatnonzero(~self._fits[rows, best])
+        fitting = np.where(self._fits[rows[misfits]], scores[misfits], -np.inf)
+        allowed = np.isfinite(fitting).any(1)  # a lexicon may forbid all that fit
+        misfits, chosen = misfits[allowed], fitting[allowed].argmax(1)
+        scores[misfits, chosen] = np.nextafter(scores[misfits, best[misfits]], np.inf)
+        best[misfits] = chosen

@@ -1,7 +1,8 @@
-"""The user's list of words: each stays in one piece, and takes one of the tags listed for it."""
+"""The user's list of words: each stays in one piece, and takes the tags and lemma listed for it."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,37 +10,57 @@ from postagger.errors import PostaggerError, quoted
 from postagger.features.cache import FormCache
 from postagger.forms import fold_case, plain_form, plain_forms
 from postagger.io.inputs import PathLike, Source, read_lines
+from postagger.model.schema import Manifest
+from postagger.tagging.scorers import ScoreOf
 
-Entries = dict[str, set[str]]
+_LEMMA = "lemma="
+
+
+class Reading(NamedTuple):
+    """One line's tags for a word, and the lemma that it has with those."""
+
+    tags: frozenset[str]
+    lemma: str | None
+
+
+Entries = dict[str, list[Reading]]
 LexiconSource = PathLike | Mapping[str, Iterable[str]]
 
 
-def read_lexicon(source: LexiconSource, tagsets: Mapping[str, list[str]]) -> Entries:
-    known = {tag for tags in tagsets.values() for tag in tags}
+def read_lexicon(source: LexiconSource, manifest: Manifest) -> Entries:
+    known = {tag for tags in manifest.tags.values() for tag in tags}
     if isinstance(source, Mapping):
-        items: Iterable[tuple[str, str, list[str]]] = (
-            ("Lexicon", word, [tags] if isinstance(tags, str) else list(tags))
-            for word, tags in source.items()
+        lines: Iterable[tuple[str, str, list[str]]] = (
+            ("Lexicon", word, [items] if isinstance(items, str) else list(items))
+            for word, items in source.items()
         )
     else:
-        items = _lines(Source.of(source), known)
+        lines = _lines(Source.of(source), known)
     entries: Entries = {}
-    for place, word, tags in items:
+    for place, word, items in lines:
         if not word.strip():
             raise PostaggerError(f"{place}: an entry has no word.")
+        tags = [item for item in items if not item.startswith(_LEMMA)]
+        lemmas = [item.removeprefix(_LEMMA).strip() for item in items if item.startswith(_LEMMA)]
         for tag in tags:
             if tag not in known:
                 raise PostaggerError(
                     f"{place}: the model has no tag {quoted(tag)}. `postagger info` lists its "
-                    "tags. After a word that holds spaces, put a tab, even if no tag follows."
+                    "tags. After a word that holds spaces, put a tab, even if no tag follows. "
+                    f"Write a lemma as {_LEMMA}leaf."
                 )
-        entries.setdefault(plain_form(word), set()).update(tags)
+        if len(lemmas) > 1 or not all(lemma and lemma.isprintable() for lemma in lemmas):
+            raise PostaggerError(f"{place}: give one lemma, after the tags, as in {_LEMMA}leaf.")
+        if lemmas and not manifest.derived:
+            raise PostaggerError(f"{place}: this gives a lemma, and the model has no lemma column.")
+        reading = Reading(frozenset(tags), lemmas[0] if lemmas else None)
+        entries.setdefault(plain_form(word), []).append(reading)
     return entries
 
 
 def _lines(source: Source, known: set[str]) -> Iterator[tuple[str, str, list[str]]]:
     for number, line in enumerate(read_lines(source), 1):
-        line = line.lstrip(" \t").rstrip(" ")
+        line, lemma = _without_lemma(line.lstrip(" \t").rstrip(" "), known)
         separator = "\t" if "\t" in line else " " if " " in line else "(?<=.)[,;]"
         if line.endswith("\t") and "\t" not in line.rstrip() and known.issuperset(line.split()[1:]):
             separator = r"\s"  # a stray tab at the end of `lead NOUN`
@@ -53,30 +74,92 @@ def _lines(source: Source, known: set[str]) -> Iterator[tuple[str, str, list[str
         if line.strip(",;\t") and (
             (known.issuperset(tags) and tags) or not (heading or line[0] == "#")
         ):
-            yield f"{source.name}, line {number}", word.strip(" "), tags
+            yield f"{source.name}, line {number}", word.strip(" "), [*tags, *lemma]
+
+
+def _without_lemma(line: str, known: set[str]) -> tuple[str, list[str]]:
+    """Take off a last item such as `lemma=leaf`, or a third field that cannot be a mistyped tag."""
+    if found := re.fullmatch(rf"(.+?)[ ,;]*([\t ,;])({_LEMMA}.*?)[\t,;]*", line):
+        return found[1] + "\t" * (found[2] == "\t" and "\t" not in found[1]), [found[3]]
+    word, *cells = (cell.strip(" ") for cell in line.rstrip("\t").split("\t"))
+    last = cells[1] if len(cells) == 2 else ""
+    may_be_tags = known & {*last.split(), *last.upper().split()} or last.isupper() > word.isupper()
+    return (f"{word}\t{cells[0]}", [_LEMMA + last]) if last and not may_be_tags else (line, [])
 
 
 class Lexicon:
     """An entry binds each column that it names a tag of. One in lower case binds any case."""
 
-    def __init__(self, entries: Entries, tagsets: Mapping[str, list[str]]) -> None:
-        choices = list(dict.fromkeys(map(frozenset, entries.values())))
-        number_of = {choice: number for number, choice in enumerate(choices, 1)}
-        self._numbers = {word: number_of[frozenset(tags)] for word, tags in entries.items()}
-        self._penalties = {}
-        for column, tags in tagsets.items():
-            allowed = np.array([[tag in choice for tag in tags] for choice in [(), *choices]])
-            allowed[~allowed.any(1)] = True
-            self._penalties[column] = np.where(allowed, 0, -np.inf).astype(np.float32)
+    def __init__(self, entries: Entries, manifest: Manifest) -> None:
+        self._tagsets = manifest.tags
+        self._readings = [[], *entries.values()]
+        self._numbers = {word: number for number, word in enumerate(entries, 1)}
+        self._gives_lemma = np.array([any(r.lemma for r in own) for own in self._readings])
+        # Many words share their tags, so the work is done for each distinct choice.
+        listed = [frozenset[str]().union(*(r.tags for r in own)) for own in self._readings]
+        choices = {choice: number for number, choice in enumerate(dict.fromkeys(listed))}
+        self._choice_of = np.array(list(map(choices.__getitem__, listed)))
+        allowed = [_allowed(choice, manifest) for choice in choices]
+        self._penalties = {
+            column: np.where([each[column] for each in allowed], 0, -np.inf).astype(np.float32)
+            for column in manifest.tags
+        }
         self._cache = FormCache(self._look_up)
 
     def _look_up(self, forms: list[str]) -> list[np.ndarray]:
         get = self._numbers.get
         return [np.array([get(form) or get(fold_case(form), 0) for form in plain_forms(forms)])]
 
-    def restrict(self, forms: Sequence[str], scores: dict[str, np.ndarray]) -> None:
+    def _entry_numbers(self, forms: Sequence[str]) -> np.ndarray:
         rows = self._cache.rows(forms)
-        numbers = self._cache.tables[0].take(rows)
-        listed = np.flatnonzero(numbers)
-        for column, penalties in self._penalties.items():
-            scores[column][listed] += penalties[numbers[listed]]
+        return self._cache.tables[0].take(rows)
+
+    def restricted(self, forms: Sequence[str], score_of: ScoreOf) -> ScoreOf:
+        choices = self._choice_of.take(self._entry_numbers(forms))
+
+        def within_choices(column: str, words: np.ndarray | None) -> np.ndarray:
+            scores, own = score_of(column, words), choices if words is None else choices[words]
+            listed = np.flatnonzero(own)
+            scores[listed] += self._penalties[column][own[listed]]
+            return scores
+
+        return within_choices
+
+    def put_lemmas(
+        self, forms: Sequence[str], tags: Mapping[str, np.ndarray], lemmas: np.ndarray
+    ) -> None:
+        """A word takes the lemma of its first line that allows its tags, which are numbers."""
+        numbers = self._entry_numbers(forms)
+        for at in np.flatnonzero(self._gives_lemma.take(numbers)).tolist():
+            for reading in self._readings[numbers[at]]:
+                if reading.lemma and all(
+                    self._tagsets[column][own[at]] in reading.tags
+                    or reading.tags.isdisjoint(self._tagsets[column])
+                    for column, own in tags.items()
+                ):
+                    lemmas[at] = reading.lemma
+                    break
+
+
+def _allowed(choice: frozenset[str], manifest: Manifest) -> dict[str, np.ndarray]:
+    """For each column, which of its tags a word may take.
+
+    A tag also binds the columns that are decided before its own: `VBZ` rules out `NOUN`.
+    """
+    allowed = {}
+    for column, tags in manifest.tags.items():
+        named = np.array([tag in choice for tag in tags])
+        allowed[column] = named if named.any() else ~named
+    for column, agreement in reversed(manifest.agreement.items()):
+        # A name such as SYM may be in two columns, and then says nothing of the second.
+        of_leaders = {tag for leader in agreement.leaders for tag in manifest.tags[leader]}
+        if (choice - of_leaders).isdisjoint(manifest.tags[column]):
+            continue
+        columns = [*agreement.leaders, column]
+        seen = dict(
+            zip(columns, np.reshape(agreement.combinations, (-1, len(columns))).T, strict=True)
+        )
+        if (possible := np.all([allowed[c][seen[c]] for c in columns], axis=0)).any():
+            for leader in agreement.leaders:
+                allowed[leader] = np.isin(range(len(allowed[leader])), seen[leader][possible])
+    return allowed

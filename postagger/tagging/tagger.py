@@ -8,12 +8,12 @@ from functools import cached_property, reduce
 from itertools import chain, islice
 from numbers import Integral
 from operator import iadd
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import numpy as np
 
-from postagger.columns import COLUMNS, column_names
-from postagger.errors import UsageError, expected
+from postagger.columns import column_names
+from postagger.errors import UsageError, does_not_apply, expected
 from postagger.io.inputs import PathLike
 from postagger.io.locks import fork_safe_lock
 from postagger.model.catalogue import DEFAULT_MODEL
@@ -21,7 +21,7 @@ from postagger.model.file import ModelFile, open_model
 from postagger.sentence import Sentence, batched, cut, drained
 from postagger.tagging import arguments
 from postagger.tagging.confidence import best_probabilities, likeliest
-from postagger.tagging.decoding import DECODERS
+from postagger.tagging.decoding import Decoder
 from postagger.tagging.lexicon import Entries, Lexicon, LexiconSource, read_lexicon
 from postagger.tagging.scorers import load_scorer
 from postagger.text.documents import join_documents, part_documents
@@ -30,6 +30,7 @@ from postagger.text.punctuation import stand_ins, with_stand_ins
 from postagger.text.quotes import penn_forms
 
 if TYPE_CHECKING:
+    from postagger.tagging.lemmas.lemmatizer import Lemmatizer
     from postagger.text.segmenter.segmenter import Segmenter
 
 # A batch ends at whichever of these it reaches first.
@@ -39,33 +40,42 @@ _BATCH_ALTERNATIVES = 200_000
 _CHARACTERS_PER_WORD = 5
 
 
+class Prediction(NamedTuple):
+    """For the words of some sentences, end to end."""
+
+    tags: dict[str, np.ndarray]  # of strings, for each of the tagger's columns
+    scores: dict[str, np.ndarray]  # [words, tags] before calibration, for each column that was read
+
+
 class Tagger:
     """Tags text with one model. Threads may share it, and it pickles whole.
 
-    Confidence and alternatives are for the first of `columns`.
+    Confidence and alternatives are for `main`, the first of `columns` that is not the lemma.
     """
 
     def __init__(
         self, model: ModelFile, columns: Sequence[str] | None = None, lexicon: Entries | None = None
     ) -> None:
         self.model, self.kind, self._entries = model, model.manifest.kind, lexicon
-        available = model.manifest.tags
-        self.columns = column_names(columns) or list(available)
+        manifest = model.manifest
+        self.columns = column_names(columns) or manifest.columns
         for column in self.columns:
-            if column not in available:
+            if column not in manifest.columns:
                 raise UsageError(
-                    f"The model has no column {column!r}. It has: {', '.join(available)}."
+                    f"The model has no column {column!r}. It has: {', '.join(manifest.columns)}."
                 )
-        self.tagsets = {column: available[column] for column in self.columns}
+        self.tagsets = {c: manifest.tags[c] for c in self.columns if c in manifest.tags}
         self._lock = fork_safe_lock()  # guards the caches
         with model.reading():
-            rows = map(COLUMNS.__getitem__, self.columns)
-            self._decoders = {row.name: DECODERS[row.decoder](row, model.manifest) for row in rows}
-            scored = {c: available[c] for each in self._decoders.values() for c in each.reads}
-            self._scorer = load_scorer(model, list(scored))
+            self._lemmatizer = None if len(self.tagsets) == len(self.columns) else self._lemmas()
+            needed = [*self.tagsets, *(self._lemmatizer.reads if self._lemmatizer else ())]
+            self.main, self._decoder = needed[0], Decoder(manifest, needed)
+            self._names = {c: np.array(manifest.tags[c], object) for c in self._decoder.reads}
+            self._scorer = load_scorer(model, self._decoder.reads, self._decoder.consults)
             self._stand_ins = stand_ins(model.training_words().times_seen)
-            self.batch_words = min(_BATCH_WORDS, _BATCH_SCORES // sum(map(len, scored.values())))
-        self._lexicon = Lexicon(lexicon, scored) if lexicon else None
+            width = sum(map(len, self._names.values()))
+            self.batch_words = min(_BATCH_WORDS, _BATCH_SCORES // width)
+        self._lexicon = Lexicon(lexicon, manifest) if lexicon else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, (self.model, self.columns, self._entries)
@@ -114,7 +124,9 @@ class Tagger:
     def _batch_size(self, top_k: int) -> int:
         if not isinstance(top_k, Integral) or top_k < 0:
             raise expected("top_k to be a whole number, 0 or more", top_k)
-        listed = min(top_k, len(self.tagsets[self.columns[0]]))
+        if top_k and self.main not in self.columns:
+            raise does_not_apply("--top-k", "a lemma has no alternatives")
+        listed = min(top_k, len(self._names[self.main]))
         return min(self.batch_words, _BATCH_ALTERNATIVES // max(listed, 1))
 
     def _split_text(self, pieces: Iterable[str], layout: str) -> Iterator[Sentence]:
@@ -133,26 +145,45 @@ class Tagger:
         with self._lock:
             return split_block(block, lambda: self._segmenter, spans)
 
-    def scores(self, sentences: Sequence[Sentence]) -> dict[str, np.ndarray]:
-        """[words, tags] for each column, before calibration."""
+    def predict(self, sentences: Sequence[Sentence]) -> Prediction:
+        """For one batch, of about `batch_words` at most."""
         penn = self.model.manifest.penn_quotes
         lists = [penn_forms(s) for s in sentences] if penn else [s.forms for s in sentences]
         forms: list[str] = reduce(iadd, lists, [])
         if not forms:
-            return {c: np.zeros((0, len(tags)), np.float32) for c, tags in self.tagsets.items()}
+            scores = {c: np.zeros((0, len(own)), np.float32) for c, own in self._names.items()}
+            return Prediction(dict.fromkeys(self.columns, np.zeros(0, object)), scores)
         lengths = np.fromiter(filter(None, map(len, lists)), np.intp)
         with self._lock:
-            scores = self._scorer.scores(with_stand_ins(forms, self._stand_ins), lengths)
+            score_of = self._scorer.read(with_stand_ins(forms, self._stand_ins), lengths)
             if self._lexicon is not None:
-                self._lexicon.restrict(forms, scores)
-        return {column: decoder.scores(scores) for column, decoder in self._decoders.items()}
+                score_of = self._lexicon.restricted(forms, score_of)
+            best, scores = self._decoder.decide(score_of)
+            tags = {column: self._names[column].take(best[column]) for column in self.tagsets}
+            if self._lemmatizer is not None:
+                typed = reduce(iadd, [s.forms for s in sentences], []) if penn else forms
+                tags["lemma"] = self._lemmatizer.lemmas(typed, best)
+                if self._lexicon is not None:
+                    evidence = {column: best[column] for column in self._lemmatizer.reads}
+                    self._lexicon.put_lemmas(forms, evidence, tags["lemma"])
+        return Prediction({column: tags[column] for column in self.columns}, scores)
+
+    def predict_all(self, sentences: Sequence[Sentence]) -> dict[str, list[str]]:
+        """The tags of any number of sentences, end to end. The sentences are left as they are."""
+        batches = [self.predict(batch).tags for batch in batched(sentences, self.batch_words)]
+        return {c: [tag for tags in batches for tag in tags[c].tolist()] for c in self.columns}
+
+    def scores(self, sentences: Sequence[Sentence]) -> dict[str, np.ndarray]:
+        """[words, tags] for each column that has tags, before calibration."""
+        scores = self.predict(sentences).scores
+        return {column: scores[column] for column in self.tagsets}
 
     def temperature(self, column: str) -> float:
         return self.model.manifest.temperatures.get(column, 1.0)
 
     def _filled(self, batch: list[Sentence], top_k: int, confidence: bool) -> list[Sentence]:
         try:
-            scored = self.scores(batch)
+            prediction = self.predict(batch)
         except (TypeError, AttributeError):
             arguments.refuse_other_than_strings(batch)  # too slow to do for every batch
             raise
@@ -160,21 +191,26 @@ class Tagger:
         for sentence in batch:
             if sentence.columns:
                 sentence.columns = {}
-        for column, scores in scored.items():
-            tags = self._decoders[column].names(scores.argmax(1)).tolist()
-            for sentence, own in zip(batch, cut(tags, lengths), strict=True):
+        for column, tags in prediction.tags.items():
+            for sentence, own in zip(batch, cut(tags.tolist(), lengths), strict=True):
                 sentence.columns[column] = own
-        main = self.columns[0]
-        scores, temperature = scored[main], self.temperature(main)
+        scores, temperature = prediction.scores[self.main], self.temperature(self.main)
         if confidence or top_k:
             sureness = array("d", best_probabilities(scores, temperature).tobytes())
             for sentence, part in zip(batch, cut(sureness, lengths), strict=True):
                 sentence.confidence = part
         if top_k:
-            ranked = likeliest(scores, temperature, top_k, self._decoders[main].names)
+            ranked = likeliest(scores, temperature, top_k, self._names[self.main].take)
             for sentence, options in zip(batch, cut(ranked, lengths), strict=True):
                 sentence.alternatives = options
         return batch
+
+    def _lemmas(self) -> Lemmatizer:
+        from postagger.model.lemmas import unpack_lemmas
+        from postagger.tagging.lemmas.lemmatizer import Lemmatizer
+
+        tables, usage = unpack_lemmas(self.model.members), self._segmenter.tokenizer.usage
+        return Lemmatizer(tables, self.model.manifest.tags, usage)
 
     @cached_property
     def _segmenter(self) -> Segmenter:
@@ -192,7 +228,7 @@ def load(
 ) -> Tagger:
     """Open a `.tagger` file, or `en`. Columns that are not asked for cost nothing."""
     opened = open_model(model)
-    entries = None if lexicon is None else read_lexicon(lexicon, opened.manifest.tags)
+    entries = None if lexicon is None else read_lexicon(lexicon, opened.manifest)
     return Tagger(opened, columns, entries)
 
 

@@ -1,6 +1,7 @@
 """The exported model's dev accuracy, and the temperatures that make its confidence honest."""
 
 import math
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +9,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from postagger.model.file import ModelFile
-from postagger.sentence import Sentence, batched
+from postagger.sentence import Sentence, batched, flat_labels
 from postagger.tagging.confidence import probabilities
 from postagger.tagging.tagger import Tagger
 from postagger.training.examples import tag_numbers
@@ -28,10 +29,13 @@ def calibrate(model: ModelFile, dev: Sequence[Sentence], inherited: Mapping[str,
     kept: dict[str, list[tuple[np.ndarray, np.ndarray]]] = defaultdict(list)
     room = _MOST_CALIBRATION_SCORES
     for batch in batched(dev, tagger.batch_words):
-        for column, scores in tagger.scores(batch).items():
-            gold = tag_numbers(batch, column, tagger.tagsets[column])
-            right[column] += int((scores.argmax(1) == gold).sum())
-            labelled[column] += int((gold >= 0).sum())
+        prediction = tagger.predict(batch)
+        for column, found in prediction.tags.items():
+            labels = flat_labels(batch, column)
+            right[column] += sum(map(operator.eq, labels, found))
+            labelled[column] += len(labels) - labels.count(None)
+        for column, tags in tagger.tagsets.items():
+            scores, gold = prediction.scores[column], tag_numbers(batch, column, tags)
             known = (gold >= 0) & (gold < scores.shape[1])
             if room > 0 and known.any():
                 kept[column].append((scores[known], gold[known]))

@@ -12,7 +12,6 @@ import msgspec
 from threadpoolctl import threadpool_limits
 
 from postagger import __version__
-from postagger.columns import COLUMNS
 from postagger.corpus.parts import digest
 from postagger.corpus.statistics import ambiguous_forms
 from postagger.errors import naming_missing_packages
@@ -26,12 +25,15 @@ from postagger.model.segmenter import is_segmenter_member, pack_segmenter, unpac
 from postagger.model.training_words import TrainingWords
 from postagger.sentence import Sentence, count_words
 from postagger.settings import Settings, settings_in_effect
+from postagger.training.agreement import completed_tags, learn_agreement
 from postagger.training.calibration import calibrate
-from postagger.training.examples import tag_numbers
 from postagger.training.job import Job, ScorerParts, UnlabelledText
+from postagger.training.lemmas.learning import lemma_members
 from postagger.training.privacy import disguised
 from postagger.training.segmenter.learning import fit_segmenter, teach_segmenter
 from postagger.training.segmenter.unlabelled import read_paragraphs
+
+_SENTENCES_FOR_MARGIN = 300
 
 
 def import_fitter(kind: Kind) -> Callable[[Job], ScorerParts]:
@@ -80,9 +82,9 @@ def fit_model(job: Job, segmenter: Members) -> ModelFile:
         kind=job.kind.name,
         scorer=job.kind.scorer,
         tags=job.tagsets,
+        temperatures=base.temperatures if base else {},
         structure=msgspec.to_builtins(parts.structure),
         penn_quotes=penn_quotes > plain_quotes,
-        agreement=_agreement(job),
         settings=_recorded_settings(job),
         data=TrainingData(
             digest=digest(job.train),
@@ -97,8 +99,25 @@ def fit_model(job: Job, segmenter: Members) -> ModelFile:
         version=__version__,
     )
     model = ModelFile(manifest, parts.members | segmenter | seen.pack())
+    fit_decoding(job, model)
     calibrate(model, job.dev, base.temperatures if base else {})
     return model
+
+
+def fit_decoding(job: Job, model: ModelFile) -> None:
+    """Add what is learned above any scorer: which tags go together, and the lemmas."""
+    manifest = model.manifest
+    tags = completed_tags(model, job.train)
+    manifest.agreement = learn_agreement(job, tags)
+    if manifest.agreement:
+        # A word is in doubt if its second tag is at least 1/e as likely as its first.
+        calibrate(model, job.dev[:_SENTENCES_FOR_MARGIN], manifest.temperatures)
+        leader = next(iter(manifest.agreement.values())).leaders[0]
+        manifest.doubt_margin = manifest.temperatures.get(leader, 1.0)
+    if job.derived:
+        manifest.derived = job.derived
+        with threadpool_limits(1, "blas"):
+            model.members |= lemma_members(job, model, tags)
 
 
 def _disguised(sentences: Sequence[Sentence], seed: int) -> list[Sentence]:
@@ -118,32 +137,12 @@ def _training_words(job: Job) -> TrainingWords:
     for form, count in Counter(form for each in job.train for form in each.forms).items():
         if not looks_like_identifier(form):
             counts[plain_form(form)] += count
-    seen = TrainingWords.of(counts, {c: ambiguous_forms(job.train, c) for c in job.tagsets})
+    columns = [*job.tagsets, *job.derived]
+    seen = TrainingWords.of(counts, {c: ambiguous_forms(job.train, c) for c in columns})
     if job.base is None:
         return seen
     identifiers = list(filter(looks_like_identifier, job.base.words("words")))  # of format 1
     return seen.plus(job.base.training_words().without(identifiers))
-
-
-def _agreement(job: Job) -> dict[str, list[list[int]]]:
-    """For each column that follows another, the tags that may go with each tag of the other.
-
-    Those are the ones seen with it, here or by the base model. A tag that was never seen beside
-    any may go with all.
-    """
-    agreement = {}
-    for name, tags in job.tagsets.items():
-        if (leader := COLUMNS[name].follows) is None or leader not in job.tagsets:
-            continue
-        own, leading = (tag_numbers(job.train, c, job.tagsets[c]) for c in (name, leader))
-        earlier = dict(enumerate(job.base.manifest.agreement.get(name, ()) if job.base else ()))
-        seen = [
-            {*own[(leading == number) & (own >= 0)].tolist(), *earlier.get(number, ())}
-            for number in range(len(job.tagsets[leader]))
-        ]
-        free = set(range(len(tags))).difference(*seen)
-        agreement[name] = [sorted(allowed | free) if allowed else [] for allowed in seen]
-    return agreement
 
 
 def _recorded_settings(job: Job) -> dict[str, Any]:

@@ -40,6 +40,8 @@ class Job:
     circumstances: Circumstances = field(default_factory=Circumstances)
     threads: int = 1
     device: str = "cpu"
+    # The columns to learn besides those of `tagsets`: lemma, or none.
+    derived: list[str] = field(default_factory=list)
     # The model to fine-tune.
     base: ModelFile | None = None
     teacher: ModelFile | None = None

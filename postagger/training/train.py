@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from postagger.columns import COLUMNS, column_names, usual_columns
+from postagger.columns import column_names
 from postagger.corpus.formats import ReadOptions
 from postagger.corpus.parts import hold_out, read_split
 from postagger.corpus.reading import Corpus, as_corpora, refuse_unused_options
 from postagger.corpus.sources import files_read
-from postagger.corpus.statistics import count_tags
 from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.io.inputs import PathLike, list_inputs
 from postagger.io.notices import log
@@ -19,11 +18,11 @@ from postagger.io.workers import usable_cores
 from postagger.kinds import DEFAULT_KIND, Kind, kind_named
 from postagger.model.catalogue import model_files
 from postagger.model.file import SUFFIXES, ModelFile, looks_like_model
-from postagger.sentence import Sentence, count_words, filled_columns
+from postagger.sentence import count_words, filled_columns
 from postagger.settings import SHAPE_SETTINGS, Circumstances, Request, Settings, why_unused
 from postagger.tagging.tagger import Tagger, as_model
 from postagger.text.layouts import check_layout
-from postagger.training.examples import Tagsets
+from postagger.training.choice import choose_columns
 from postagger.training.fitting import fit_model, segmenter_members, vector_words
 from postagger.training.job import Job, UnlabelledText
 
@@ -84,7 +83,7 @@ def train(
     whole = split.train  # the segmenter needs no dev set, so it learns from what is held out too
     if not split.dev:
         split.train, split.dev = hold_out(split.train, chosen.holdout, chosen.seed, "dev")
-    tagsets = choose_tagsets(split.train, wanted, base)
+    tagsets, derived = choose_columns(split.train, wanted, base)
     if split.dev and not tagsets.keys() & set(filled_columns(split.dev)):
         raise PostaggerError(f"The dev set has no {' or '.join(tagsets)} tags to score against.")
     if text is not None:
@@ -92,10 +91,15 @@ def train(
 
     job = Job(row, chosen, split.train, split.dev, tagsets, circumstances, usable_cores(threads))
     job.device, job.base, job.teacher, job.unlabelled = device, base, teaching, text
-    job.checkpoint, job.resume = checkpoint, resume
+    job.derived, job.checkpoint, job.resume = derived, checkpoint, resume
     log.info(
         "Training %s for %s on %s words in %s sentences.",
-        *(row.name, ", ".join(tagsets), f"{count_words(job.train):,}", f"{len(job.train):,}"),
+        *(
+            row.name,
+            ", ".join([*tagsets, *derived]),
+            f"{count_words(job.train):,}",
+            f"{len(job.train):,}",
+        ),
     )
     vocabulary = vector_words(chosen) if text is None and base is None else []
     model = fit_model(job, segmenter_members(whole, base, text, vocabulary))
@@ -181,25 +185,3 @@ def _fine_tuning_settings(request: Request, kind: Kind, base: ModelFile) -> Sett
     if changed:
         raise UsageError(f"--from keeps the model's shape, so {', '.join(changed)} cannot be set.")
     return chosen
-
-
-def choose_tagsets(
-    sentences: Sequence[Sentence], wanted: Sequence[str], base: ModelFile | None = None
-) -> Tagsets:
-    """The columns to learn and their tags. A base model's columns stay, and its tags in place."""
-    filled, old = filled_columns(sentences), base.manifest.tags if base else {}
-    if not filled:
-        raise PostaggerError("The corpus has no tags: every tag column holds only _.")
-    lacking = [column for column in wanted if column not in filled]
-    if missing := [c for c in lacking if c not in old or len(lacking) == len(wanted)]:
-        raise PostaggerError(f"The corpus has no {missing[0]} tags. It has: {', '.join(filled)}.")
-    wanted = wanted or [*usual_columns(filled), *old]
-    return {
-        column: list(
-            dict.fromkeys(
-                [*old.get(column, ()), *(count_tags(sentences, column) if column in filled else ())]
-            )
-        )
-        for column in COLUMNS
-        if column in wanted
-    }

@@ -210,3 +210,10 @@ def test_ray_survives_a_worker_that_dies(sent, cluster, tmp_path, monkeypatch):
         rows = dataset.map_batches(DiesOnce, batch_format="pyarrow", compute=pool).take_all()
     assert os.path.exists(marker) and sorted(row["id"] for row in rows) == list(range(40))
     assert all(list(row["upos"]) == ["NOUN", "VERB", "PUNCT"] for row in rows)
+
+
+def test_rows_get_lemmas(lemma_model):
+    from postagger.integrations.ray import TagBatch
+
+    tagged = TagBatch(lemma_model)({"text": ["The mice went."]})
+    assert tagged["lemma"].to_pylist() == [["the", "mouse", "go", "."]]

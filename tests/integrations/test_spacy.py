@@ -78,7 +78,9 @@ def test_evaluate_scores_what_the_component_assigns():
     assert found == pytest.approx([2 / 3, 1 / 3, 2 / 3])
     assert scores["morph_per_feat"]["Number"]["r"] == 0.5
     weights = nlp.config["training"]["score_weights"]
-    assert weights == {"pos_acc": 0.33, "tag_acc": 0.33, "morph_acc": 0.33, "morph_per_feat": None}
+    assert weights == {"morph_per_feat": None} | {
+        f"{name}_acc": 0.25 for name in ("pos", "tag", "morph", "lemma")
+    }
     assert nlp.get_pipe_meta("postagger").assigns == ["token.pos", "token.tag", "token.morph"]
     assert set(pipeline(columns=["xpos"]).get_pipe("postagger").score(examples)) == {"tag_acc"}
 
@@ -112,3 +114,10 @@ def test_columns_that_spacy_cannot_hold_are_refused(model_with):
     for columns in (["feats"], ["upos"], ["chunk"], []):
         with pytest.raises(UsageError, match="columns"):
             pipeline(model=model, columns=columns)("Dogs bark.")
+
+
+def test_lemmas_are_filled_and_scored(lemma_model):
+    nlp = pipeline(model=str(lemma_model))
+    assert [token.lemma_ for token in nlp("The  mice went.")] == ["the", " ", "mouse", "go", "."]
+    gold = Example.from_dict(nlp.make_doc("The mice"), {"lemmas": ["the", "rat"]})
+    assert nlp.evaluate([gold])["lemma_acc"] == 0.5

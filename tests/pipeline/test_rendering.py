@@ -2,7 +2,9 @@ import json
 import os
 import subprocess
 
-from support import COMMAND, conllu, posix, run
+import pytest
+
+from support import COMMAND, conllu, posix, rich_conllu, run
 
 
 def test_each_output_format():
@@ -39,3 +41,20 @@ def test_a_terminal_gets_colour_doubt_marks_and_no_control_codes(write, model_of
     subprocess.run(command, stdout=terminal, check=True, env=os.environ | {"NO_COLOR": ""})
     shown = os.read(reader, 1000).decode()
     assert "the/\x1b[36mDET\x1b[0m \\x1b[2Jzq/" in shown and "?\x1b[0m" in shown
+
+
+def test_lemmas_are_written_by_default_where_a_format_has_room(lemma_model):
+    def tagged(*options):
+        return run("tag", "-m", lemma_model, "--text", "The mice went.", *options).stdout
+
+    assert tagged("-c", "lemma") == "The/the mice/mouse went/go ./.\n"
+    assert "mice\tmouse\tNOUN\n" in tagged("-f", "tsv", "--columns", "lemma,upos")
+    assert "\tmice\tmouse\tNOUN\t" in tagged("-f", "conllu")
+    assert '"lemma":"mouse"' in tagged("-f", "jsonl")
+
+
+@pytest.mark.parametrize(("options", "expected"), [([], "rat"), (["--columns=lemma"], "mouse")])
+def test_retagging_keeps_lemmas_unless_they_are_named(options, expected, lemma_model, write):
+    path = write("c.conllu", rich_conllu("The/X/_/_ mice/X/_/rat went/X/_/_"))
+    rows = run("tag", "-m", lemma_model, path, *options).stdout.strip().split("\n")
+    assert [row.split("\t")[2] for row in rows] == ["the", expected, "go"]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from postagger.columns import BLANK, COLUMNS
+from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
 from postagger.corpus.tagsets import PENN, UNIVERSAL, are_universal
 from postagger.errors import PostaggerError, UsageError, quoted
 from postagger.io.notices import log
@@ -96,7 +96,7 @@ def infer_fields(header: Row | None, rows: Sequence[Row], name: str) -> Fields:
             continue  # named entities
         if fields.setdefault(role, index) != index and not spans:
             log.info("%s: passed over field %d. --fields picks others.", name, index + 1)
-    if not fields.keys() & set(COLUMNS):
+    if not fields.keys() & set(TAG_COLUMNS):
         raise PostaggerError(
             f"{name}: found no field of tags. Name the fields, as in --fields form=1,xpos=2."
         )

@@ -117,7 +117,8 @@ def _sentences(
     name: str,
 ) -> Iterator[Sentence]:
     columns = {column: fields[column] for column in COLUMNS if column in fields}
-    needed = [fields["form"], *(at for c, at in columns.items() if not COLUMNS[c].blank_is_label)]
+    may_be_empty = {c for c in columns if COLUMNS[c].blank_is_label or COLUMNS[c].derived}
+    needed = [fields["form"], *(at for c, at in columns.items() if c not in may_be_empty)]
     least_width = max(fields.values()) + 1
     rows: list[list[str]] = []
     numbers: list[int] = []

@@ -1,6 +1,6 @@
 """What every kind of model comes down to, and the table of those that exist."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 from typing import Protocol
 
@@ -18,15 +18,21 @@ SCORERS = {
 }
 
 
-class Scorer(Protocol):
-    def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
-        """For each column, [words, tags] of log-probabilities up to a scale and a shift.
+# Gives a column's [words, tags] of log-probabilities, up to a scale and a shift. It takes the
+# places of some of the words, or None for all.
+ScoreOf = Callable[[str, np.ndarray | None], np.ndarray]
 
-        `forms` holds sentences end to end, and no length is zero.
+
+class Scorer(Protocol):
+    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
+        """`forms` holds sentences end to end, and no length is zero.
+
+        The result holds until the next call.
         """
 
 
-def load_scorer(model: ModelFile, columns: Sequence[str]) -> Scorer:
+def load_scorer(model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> Scorer:
+    """`columns` will be scored for all words, and the `consulted` ones for a few."""
     with naming_missing_packages():
-        scorer: Scorer = resolve_name(SCORERS[model.manifest.scorer])(model, columns)
+        scorer: Scorer = resolve_name(SCORERS[model.manifest.scorer])(model, columns, consulted)
     return scorer

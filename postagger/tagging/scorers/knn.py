@@ -17,6 +17,7 @@ from postagger.features.hashing import KeyIndex, Templates
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import NeighborStructure
+from postagger.tagging.scorers import ScoreOf
 from postagger.tagging.scorers.linear import window_rows
 
 # From general to particular: each level's counts refine the estimate from those before it.
@@ -90,10 +91,10 @@ class _Column:
 
 class NeighborScorer:
     @faiss_threads(1)
-    def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
+    def __init__(self, model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> None:
         self._neighbors = model.structure(NeighborStructure).neighbors
         self._features = KeyIndex(model.array("features"))
-        self._columns = {column: _Column(model, column) for column in columns}
+        self._columns = {column: _Column(model, column) for column in {*columns, *consulted}}
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
@@ -101,10 +102,13 @@ class NeighborScorer:
         inside = np.array(list(map(bool, forms)))[:, None]
         return [profiles(each.counts[found], each.axes) * inside for each in self._columns.values()]
 
-    @faiss_threads(1)
-    def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
+    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
         rows = window_rows(self._cache, forms, lengths, REACH)
-        return {
-            name: column.vote(points(table[rows]), self._neighbors)
-            for (name, column), table in zip(self._columns.items(), self._cache.tables, strict=True)
-        }
+        tables = dict(zip(self._columns, self._cache.tables, strict=True))
+
+        @faiss_threads(1)
+        def score_of(column: str, words: np.ndarray | None) -> np.ndarray:
+            windows = tables[column][rows if words is None else rows[words]]
+            return self._columns[column].vote(points(windows), self._neighbors)
+
+        return score_of

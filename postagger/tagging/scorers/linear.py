@@ -9,6 +9,8 @@ from postagger.features.hashing import KeyIndex, Templates, neighbours
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import LinearStructure
+from postagger.sentence import cut
+from postagger.tagging.scorers import ScoreOf
 
 # The form that stands beyond each end of a sentence. No real word is empty.
 EDGE = ""
@@ -24,7 +26,7 @@ def window_rows(
 class LinearScorer:
     """Features of a single word are summed once per form; only pairs are looked up per word."""
 
-    def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
+    def __init__(self, model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> None:
         templates = Templates(model.structure(LinearStructure).templates, ATTRIBUTES)
         described = list(zip(templates.names, templates.offsets, strict=True))
         self._reach = templates.reach
@@ -32,7 +34,9 @@ class LinearScorer:
         self._pairs = Templates([name for name, at in described if len(at) > 1], ATTRIBUTES)
         self._features = KeyIndex(model.array("features"))
         self._weights = {c: model.array(f"weights-{c}").astype(np.float32) for c in columns}
-        self._biases = {column: model.array(f"bias-{column}") for column in columns}
+        self._templates = templates
+        self._consulted = {column: model.array(f"weights-{column}") for column in consulted}
+        self._biases = {c: model.array(f"bias-{c}") for c in (*columns, *consulted)}
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
@@ -48,18 +52,27 @@ class LinearScorer:
             tables += list(sums)
         return tables
 
-    def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
+    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
         rows = window_rows(self._cache, forms, lengths, self._reach)
         attributes, *sums = self._cache.tables
+        sums_of = dict(
+            zip(self._weights, cut(sums, [rows.shape[1]] * len(self._weights)), strict=True)
+        )
         margin = self._reach - self._pairs.reach
         windows = attributes.take(rows[:, margin : rows.shape[1] - margin], axis=0)
-        found = self._features.find(self._pairs.hash(windows)).T
-        scores, tables = {}, iter(sums)
-        for column, weights in self._weights.items():
-            total = np.tile(self._biases[column], (len(forms), 1))
-            for places in rows.T:
-                total += next(tables).take(places, axis=0)
+        pairs = self._features.find(self._pairs.hash(windows)).T
+
+        def score_of(column: str, words: np.ndarray | None) -> np.ndarray:
+            total = np.tile(self._biases[column], (len(forms if words is None else words), 1))
+            if words is None:
+                for table, places in zip(sums_of[column], rows.T, strict=True):
+                    total += table.take(places, axis=0)
+                weights, found = self._weights[column], pairs
+            else:  # to cache sums for so few words would not pay
+                hashes = self._templates.hash(attributes.take(rows[words], axis=0))
+                weights, found = self._consulted[column], self._features.find(hashes).T
             for places in found:
                 total += weights.take(places, axis=0)
-            scores[column] = total
-        return scores
+            return total
+
+        return score_of

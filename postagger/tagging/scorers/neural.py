@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from postagger.features.cache import FormCache
+from postagger.features.cache import FormCache, Tables
 from postagger.features.hashing import KeyIndex, neighbours
 from postagger.features.words import Vocabulary, form_inputs
 from postagger.model.file import ModelFile
 from postagger.model.schema import NeuralStructure
+from postagger.tagging.scorers import ScoreOf
 from postagger.tagging.scorers.recurrence import STATE_ZERO, Schedule, run_layer
 from postagger.tagging.scorers.runtime import Graph, load_graph
 
@@ -17,7 +18,8 @@ _WORDS_AT_ONCE = 512
 
 
 class NeuralScorer:
-    def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
+    def __init__(self, model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> None:
+        columns = list({*columns, *consulted})
         self._structure = structure = model.structure(NeuralStructure)
         self._vocabulary = Vocabulary(model.array("word_keys"), model.array("word_rows"))
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
@@ -38,16 +40,26 @@ class NeuralScorer:
         vectors *= self._scales.take(words)[..., None]
         return self._form(vectors, *(each for each in spelling if each is not None))
 
-    def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
-        rows = self._cache.rows(forms)
-        recurrent = self._structure.directions > 0
+    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
+        rows, structure = self._cache.rows(forms), self._structure
+        recurrent = structure.directions > 0
         states = self._recur(rows, lengths) if recurrent else self._convolve(rows, lengths)
-        outputs = {column: _in_parts(head, states[:-1]) for column, head in self._heads.items()}
-        scores = {column: output[0] for column, output in outputs.items()}
-        if below := self._structure.review_below:
-            doubts = {column: output[1] < below for column, output in outputs.items()}
-            self._revise(scores, doubts, states, rows, lengths)
-        return scores
+        if structure.review_below:
+            views = _padded(self._cache.tables[-1].take(rows, axis=0), STATE_ZERO)
+            reviews = _Reviews(
+                partial(self._review, states, views), lengths, structure.review_reach
+            )
+
+        def score_of(column: str, words: np.ndarray | None) -> np.ndarray:
+            own = states[:-1] if words is None else states.take(words, axis=0)
+            scores, *sureness = _in_parts(self._heads[column], own)
+            # Doubtful words get a second look. A column's result rests on its own doubts alone.
+            if sureness and len(doubtful := np.flatnonzero(sureness[0] < structure.review_below)):
+                reviewed = reviews.of(doubtful if words is None else words[doubtful])
+                scores[doubtful] += self._revisers[column](reviewed)[0]
+            return scores
+
+        return score_of
 
     def _recur(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         directions, size = self._structure.directions, self._structure.size
@@ -67,23 +79,21 @@ class NeuralScorer:
             states = _padded(_in_parts(partial(layer, states), neighbours(lengths, reach))[0], 0)
         return states
 
-    def _revise(
-        self,
-        scores: dict[str, np.ndarray],
-        doubts: dict[str, np.ndarray],
-        states: np.ndarray,
-        rows: np.ndarray,
-        lengths: np.ndarray,
-    ) -> None:
-        """Give doubtful words a second look. A column's result rests on its own doubts alone."""
-        doubtful = np.flatnonzero(np.logical_or.reduce(list(doubts.values())))
-        if len(doubtful):
-            views = _padded(self._cache.tables[-1].take(rows, axis=0), STATE_ZERO)
-            windows = neighbours(lengths, self._structure.review_reach, doubtful)
-            reviewed = _in_parts(partial(self._review, states, views), windows)[0]
-            for column, reviser in self._revisers.items():
-                own = doubts[column][doubtful]
-                scores[column][doubtful[own]] += reviser(reviewed[own])[0]
+
+class _Reviews:
+    """The review layer's output, worked out once for each word that any column doubts."""
+
+    def __init__(self, review: Graph, lengths: np.ndarray, reach: int) -> None:
+        self._review, self._lengths, self._reach = review, lengths, reach
+        self._row_of = np.full(lengths.sum(), -1)
+        self._outputs = Tables()
+
+    def of(self, words: np.ndarray) -> np.ndarray:
+        if len(new := words[self._row_of[words] < 0]):
+            self._row_of[new] = self._outputs.size + np.arange(len(new))
+            windows = neighbours(self._lengths, self._reach, new)
+            self._outputs.append(_in_parts(self._review, windows))
+        return self._outputs.arrays[0].take(self._row_of[words], axis=0)
 
 
 def _padded(states: np.ndarray, value: int) -> np.ndarray:

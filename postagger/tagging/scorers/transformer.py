@@ -9,13 +9,14 @@ from postagger.errors import missing_extra
 from postagger.model.file import ModelFile
 from postagger.model.schema import TransformerStructure
 from postagger.sentence import cut
+from postagger.tagging.scorers import ScoreOf
 from postagger.tagging.scorers.runtime import load_graph
 
 _PIECES_AT_ONCE = 512
 
 
 class TransformerScorer:
-    def __init__(self, model: ModelFile, columns: Sequence[str]) -> None:
+    def __init__(self, model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> None:
         try:
             from postagger.tagging.scorers.pieces import PieceEncoder
         except ImportError:
@@ -25,9 +26,9 @@ class TransformerScorer:
         self._pieces = PieceEncoder(model.members["tokenizer.json"].decode(), structure.longest)
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
         self._encoder = load_graph(model, "encoder")
-        self._heads = {column: load_graph(model, f"head-{column}") for column in columns}
+        self._heads = {c: load_graph(model, f"head-{c}") for c in {*columns, *consulted}}
 
-    def scores(self, forms: Sequence[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
+    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
         # Only windows of one length share a batch: no padding, so no neighbour shows through.
         by_length = defaultdict(list)
         word = 0
@@ -45,4 +46,4 @@ class TransformerScorer:
                 for (word, window), state in zip(batch, states, strict=True):
                     pooled = (state[window.firsts] + state[window.lasts]) / 2
                     words[word : word + len(pooled)] = pooled
-        return {column: head(words)[0] for column, head in self._heads.items()}
+        return lambda column, some: self._heads[column](words if some is None else words[some])[0]

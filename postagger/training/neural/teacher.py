@@ -23,7 +23,7 @@ _LONGEST_SENTENCE = 200
 
 def label_text(model: ModelFile, text: UnlabelledText, threads: int) -> list[Path]:
     """The shards for a text. Each is named by a digest of the teacher and of its own text."""
-    teacher = Tagger(model)
+    teacher = Tagger(model, list(model.manifest.tags))
     state = hashlib.sha256(repr(teacher.model.manifest.temperatures).encode())
     for _, data in sorted(teacher.model.members.items()):
         state.update(data)

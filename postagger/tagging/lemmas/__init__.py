@@ -1,0 +1,1 @@
+"""From a word and its tags to its lemma."""

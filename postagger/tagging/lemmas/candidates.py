@@ -1,0 +1,191 @@
+"""The lemmas that an unlisted word might have, and the features that a linear model ranks them by.
+
+Tagging and training both ask here. For `flies` as a NOUN, the letters at each possible cut
+trigger the changes that training saw after those letters:
+
+    cut   letters   change     candidate   is a known lemma
+    0     (none)    none       flies       no
+    1     s         none       flie        no
+    3     ie        add `y`    fly         yes, as a NOUN
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from postagger.features.hashing import HashedStrings, Templates, buckets, joined, scramble
+from postagger.features.spelling import Runs
+from postagger.forms import fold_case
+from postagger.model.lemmas import WEIGHT_BITS, LemmaTables
+from postagger.tagging.lemmas.edits import Casing, changed
+from postagger.text.usage import Trait, Usage
+
+# The number of the change that changes nothing, which every model has first.
+NO_CHANGE = 0
+# A word's keys in the dictionary, in the order in which they are tried.
+EXACT_KEYS, FOLDED_KEYS, UNTAGGED_KEY = slice(0, 2), slice(2, 4), 4
+_SALTS = scramble(np.arange(5))
+
+_EDIT_FEATURES = Templates(
+    [
+        *("edit", "edit tags", "edit shape tag", "edit shape", "change cut tag", "edit start2"),
+        *("edit stem1", "edit stem2", "edit stem3", "edit stem1 tags", "edit stem2 tags"),
+        *("edit stem3 tag", "edit stem4", "change stem1 first1 tag", "change stem2 first2"),
+        *("change first2 tags", "change first3 tag", "change first4", "change stem1 first3"),
+        *("end1 tag", "end2 tag", "end3 tag", "end4 tag", "end3", "size tag", "size same shape"),
+        *("forms same tag", "forms_as_tag same tag", "forms_as_tag forms size", "forms change"),
+        *("forms same shape", "forms edit", "longer_known forms", "longer_known same tag"),
+        *("is_word same tag", "is_word forms size", "is_word edit", "listed same", "listed tags"),
+    ],
+    (
+        *("tag", "tags", "shape", "start2", "change", "edit", "cut", "same", "size"),
+        *("stem1", "stem2", "stem3", "stem4", "first1", "first2", "first3", "first4"),
+        *("end1", "end2", "end3", "end4"),
+        *("forms", "forms_as_tag", "longer_known", "is_word", "listed"),
+    ),
+)
+_CASING_FEATURES = Templates(
+    [
+        f"casing {others}"
+        for others in (
+            *("shape", "tag", "shape tag", "shape tags", "shape tag size", "shape tag same"),
+            *("usual_as_tag", "usual_as_tag shape tag", "usual shape tag", "usual usual_as_tag"),
+            *("end2 shape tag", "end3 tag", "traits shape tag"),
+        )
+    ],
+    (
+        *("casing", "tag", "tags", "shape", "size", "same", "end2", "end3"),
+        *("usual", "usual_as_tag", "traits"),
+    ),
+)
+
+
+class Words:
+    """Words as `edits.spelling` gives them, with a hash of each of their tags: [words, columns]."""
+
+    def __init__(self, written: Sequence[str], tag_hashes: np.ndarray) -> None:
+        self.written, self.tag_hashes = written, tag_hashes
+        self.folded = list(map(fold_case, written))
+        self.hashed, self.hashed_as_written = HashedStrings(self.folded), HashedStrings(written)
+        self.tag, self.tags = tag_hashes[:, 0], joined(*tag_hashes.T)
+
+    def __len__(self) -> int:
+        return len(self.written)
+
+    def subset(self, places: np.ndarray) -> "Words":
+        return Words([self.written[at] for at in places.tolist()], self.tag_hashes[places])
+
+    def keys(self) -> np.ndarray:
+        """[words, keys]: as written and then in lower case, with all tags and then the first."""
+        exact, folded = self.hashed_as_written.whole, self.hashed.whole
+        pairs = [(form, tags) for form in (exact, folded) for tags in (self.tags, self.tag)]
+        return np.column_stack([*(joined(*pair) for pair in pairs), folded]) ^ _SALTS
+
+    def shapes(self) -> np.ndarray:
+        written = self.hashed_as_written
+        return Runs(written.text).shapes(written.starts, written.stops)
+
+
+class Candidates(NamedTuple):
+    """Each word has at least one. They are in the order of their words."""
+
+    owners: np.ndarray  # the number of each one's word
+    lemmas: list[str]
+    features: np.ndarray  # [candidates, templates] of places among the weights
+
+
+def cut_triggers(hashed: HashedStrings, places: np.ndarray) -> np.ndarray:
+    """The key of a cut at each place: the next two letters, or at a word's end its last letter."""
+    at_end = hashed.codes[places] == ord("\n")
+    return hashed.spans(places - at_end, places + 2 - at_end) + at_end
+
+
+def edit_candidates(
+    words: Words, tables: LemmaTables, change_hashes: np.ndarray, usage: Usage
+) -> Candidates:
+    """The lemmas in lower case."""
+    hashed, listed = words.hashed, tables.entries.get(words.keys()[:, UNTAGGED_KEY])
+    owners, changes, cuts = _edits(hashed, tables, listed)
+    edits = zip(owners.tolist(), cuts.tolist(), changes.tolist(), strict=True)
+    lemmas = [changed(words.folded[n], cut, tables.changes[change]) for n, cut, change in edits]
+    fitting = np.flatnonzero(np.fromiter(map(len, lemmas), np.intp, len(lemmas)))
+    owners, changes, cuts = owners[fitting], changes[fitting], cuts[fitting]
+    made = HashedStrings(lemmas := list(filter(None, lemmas)))
+
+    start, stop, tag = hashed.starts[owners], hashed.stops[owners], words.tag[owners]
+    at, sizes, change = (stop - cuts)[:, None], np.arange(1, 5), change_hashes[changes]
+    same = made.whole == hashed.whole[owners]
+    forms = tables.known.get(made.whole)[:, 0]
+    # Cuts grow within a word, so this counts its known candidates that keep more of it.
+    known_before = (forms > 0).cumsum() - (forms > 0)
+    attributes = [
+        *(tag, words.tags[owners], words.shapes()[owners], hashed.spans(start, start + 2)),
+        *(change, joined(change, hashed.spans(stop - cuts, stop)), cuts, same),
+        made.lengths.clip(max=8),
+        *hashed.spans(np.maximum(at - sizes, start[:, None]), at).T,
+        *hashed.spans(at, np.minimum(at + sizes, stop[:, None] + 1)).T,
+        *made.endings((1, 2, 3, 4)).T,
+        _roughly(forms),
+        _roughly(tables.known.get(joined(made.whole, tag))[:, 0]),
+        (known_before - known_before[owners.searchsorted(owners)]).clip(max=2),
+        # That the word itself is a word says nothing, and in training it always would be one.
+        usage.at(made.whole) & (Trait.WORD | Trait.COMMON) * ~same,
+        (listed[owners, 2] > 0) * (1 + (listed[owners, :2] == np.c_[changes, cuts]).all(1)),
+    ]
+    return Candidates(owners, lemmas, _features(_EDIT_FEATURES, attributes))
+
+
+def _edits(
+    hashed: HashedStrings, tables: LemmaTables, listed: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The word, change and cut of each distinct edit to try, in the order of words and cuts.
+
+    A word gets the edits that its letters trigger, the one that it is `listed` with under other
+    tags, and the one that leaves it as it is.
+    """
+    numbers = np.arange(len(hashed.lengths))
+    word_at = numbers.repeat(hashed.lengths + 1)
+    places = np.flatnonzero(np.arange(len(word_at)) > hashed.starts[word_at])  # some stem stays
+    keys = cut_triggers(hashed, places)
+    first, stop = (tables.triggers.keys.searchsorted(keys, side) for side in ("left", "right"))
+    counts = stop - first
+    rows = np.arange(counts.sum()) + (stop - counts.cumsum()).repeat(counts)
+    change, longest = tables.triggers.rows[rows].T
+    places = places.repeat(counts)
+    owner, cut = word_at[places], hashed.stops[word_at[places]] - places
+    fits, none = cut <= longest, np.full(len(numbers), NO_CHANGE)
+    edits = (
+        np.concatenate([owner[fits], numbers, numbers]),
+        np.concatenate([cut[fits], listed[:, 1], 0 * none]),
+        np.concatenate([change[fits], listed[:, 0], none]),
+    )
+    shape = (len(numbers), int(hashed.lengths.max()) + 1, len(tables.changes))
+    owners, cuts, changes = np.unravel_index(np.unique(np.ravel_multi_index(edits, shape)), shape)
+    return owners, changes, cuts
+
+
+def casing_features(
+    words: Words, lemmas: Sequence[str], tables: LemmaTables, usage: Usage
+) -> np.ndarray:
+    """[words * casings, templates], for words and their lemmas in lower case."""
+    made = HashedStrings(lemmas)
+    attributes = [
+        *(words.tag, words.tags, words.shapes(), made.lengths.clip(max=6)),
+        made.whole == words.hashed.whole,
+        *made.endings((2, 3)).T,
+        tables.known.get(made.whole)[:, 1],
+        tables.known.get(joined(made.whole, words.tag))[:, 1],
+        usage.at(made.whole) & (Trait.SMALL | Trait.NAME),
+    ]
+    casings = np.tile(list(Casing), len(words))
+    return _features(_CASING_FEATURES, [casings, *(a.repeat(len(Casing)) for a in attributes)])
+
+
+def _roughly(counts: np.ndarray) -> np.ndarray:
+    return np.searchsorted([0, 1, 2, 5], counts)
+
+
+def _features(templates: Templates, attributes: Sequence[np.ndarray]) -> np.ndarray:
+    columns = scramble(np.array([each.astype(np.uint64) for each in attributes]))
+    return buckets(templates.hash(columns.T[:, None]), WEIGHT_BITS)

@@ -1,0 +1,114 @@
+"""Lemmas from the dictionary where it has the word, and else from the best-ranked edit."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+import numpy as np
+
+from postagger.columns import BLANK
+from postagger.features.cache import FormCache
+from postagger.features.hashing import HashedStrings, joined
+from postagger.model.lemmas import Change, LemmaTables
+from postagger.tagging.lemmas.candidates import (
+    EXACT_KEYS,
+    UNTAGGED_KEY,
+    Words,
+    casing_features,
+    edit_candidates,
+)
+from postagger.tagging.lemmas.edits import Casing, cased, changed, spelling
+from postagger.text.usage import Usage
+
+# A form's row in the cache holds this many lemmas, each for another set of tags.
+_SLOTS = 4
+_RANKED_AT_ONCE = 1024
+
+
+def hashes_of_changes(changes: Sequence[Change]) -> np.ndarray:
+    """Features use these and not the changes' numbers, which differ from model to model."""
+    return HashedStrings([msgspec.json.encode(change).decode() for change in changes]).whole
+
+
+def first_entries(found: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of entries [words, keys, 3], the first key that each word has one for, and that entry.
+
+    An entry that holds no tag is only a hint, so its key here means that there is none.
+    """
+    is_listed = found[..., 2] > 0
+    is_listed[:, UNTAGGED_KEY] = True
+    keys = is_listed.argmax(1)
+    return keys, found[np.arange(len(keys)), keys]
+
+
+class Lemmatizer:
+    """Each distinct form is lemmatised once for each set of tags that it gets."""
+
+    def __init__(self, tables: LemmaTables, tagsets: Mapping[str, list[str]], usage: Usage) -> None:
+        self.reads = tables.columns
+        self._tables, self._usage, self._alphabet = tables, usage, set(tables.alphabet)
+        self._change_hashes = hashes_of_changes(tables.changes)
+        self._tag_hashes = {column: HashedStrings(tagsets[column]).whole for column in self.reads}
+        self._cache = FormCache(self._empty_slots)
+
+    @staticmethod
+    def _empty_slots(forms: list[str]) -> list[np.ndarray]:
+        """For each slot, the hash of the tags that it is filled for, and their lemma."""
+        return [np.zeros((len(forms), _SLOTS), kind) for kind in (np.uint64, object)]
+
+    def lemmas(self, forms: Sequence[str], tags: Mapping[str, np.ndarray]) -> np.ndarray:
+        """An array of strings. `tags` has the number of each word's tag in each column."""
+        tag_hashes = [hashes.take(tags[column]) for column, hashes in self._tag_hashes.items()]
+        all_tags, rows = joined(*tag_hashes), self._cache.rows(forms)
+        slots = rows * _SLOTS + (all_tags % np.uint64(_SLOTS)).astype(np.intp)
+        filled_for, held = (table.reshape(-1) for table in self._cache.tables)
+        lemmas = held.take(slots)
+        if len(missing := np.flatnonzero(filled_for.take(slots) != all_tags)):
+            pairs = all_tags[missing] + rows[missing].astype(np.uint64)
+            _, firsts, inverse = np.unique(pairs, return_index=True, return_inverse=True)
+            new = missing[firsts]
+            new_tags = np.column_stack([hashes[new] for hashes in tag_hashes])
+            made = np.array(self._make([forms[at] for at in new.tolist()], new_tags), object)
+            lemmas[missing] = made[inverse]
+            # Where two sets of tags fall on one slot, both arrays must take the same one.
+            slots, winners = np.unique(slots[new], return_index=True)
+            held[slots], filled_for[slots] = made[winners], all_tags[new[winners]]
+        return lemmas
+
+    def _make(self, forms: list[str], tag_hashes: np.ndarray) -> list[str]:
+        tables, words = self._tables, Words(list(map(spelling, forms)), tag_hashes)
+        keys, entries = first_entries(tables.entries.get(words.keys()))
+        is_listed, casings = keys < UNTAGGED_KEY, entries[:, 2]
+        folded = [
+            changed(word, cut, tables.changes[change]) if listed else ""
+            for word, listed, (change, cut, _) in zip(
+                words.folded, is_listed.tolist(), entries.tolist(), strict=True
+            )
+        ]
+        # A word with none of the corpus's letters is a number, a sign or in another script.
+        is_foreign = np.fromiter(map(self._alphabet.isdisjoint, words.folded), bool, len(words))
+        for places in _in_parts(~is_listed & ~is_foreign):
+            for at, lemma in zip(places.tolist(), self._edited(words.subset(places)), strict=True):
+                folded[at] = lemma
+        for places in _in_parts((keys >= EXACT_KEYS.stop) & (is_listed | ~is_foreign)):
+            own = [folded[at] for at in places.tolist()]
+            features = casing_features(words.subset(places), own, tables, self._usage)
+            scores = tables.weights["casing"].take(features).sum(1).reshape(-1, len(Casing))
+            casings[places] = scores.argmax(1) + 1
+        return [
+            cased(lemma, word, casing) if lemma else form or BLANK
+            for form, word, lemma, casing in zip(
+                forms, words.written, folded, casings.tolist(), strict=True
+            )
+        ]
+
+    def _edited(self, words: Words) -> list[str]:
+        candidates = edit_candidates(words, self._tables, self._change_hashes, self._usage)
+        scores = self._tables.weights["edit"].take(candidates.features).sum(1)
+        firsts = candidates.owners.searchsorted(np.arange(len(words)))
+        best = np.lexsort((-scores, candidates.owners))[firsts]
+        return [candidates.lemmas[at] for at in best.tolist()]
+
+
+def _in_parts(chosen: np.ndarray) -> list[np.ndarray]:
+    places = np.flatnonzero(chosen)
+    return [places[at : at + _RANKED_AT_ONCE] for at in range(0, len(places), _RANKED_AT_ONCE)]

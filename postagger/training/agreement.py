@@ -1,0 +1,69 @@
+"""Learning which tags of different columns go together."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from postagger.columns import COLUMNS
+from postagger.model.file import ModelFile
+from postagger.model.schema import Agreement
+from postagger.sentence import Sentence, flat_labels
+from postagger.tagging.tagger import Tagger
+from postagger.training.examples import tag_numbers
+from postagger.training.job import Job
+
+# A combination is taken for a slip of the pen if it has under this share of each side's words.
+_LEAST_SHARE = 0.002
+# It must also occur once with all its tags in the corpus, or this often with one of the model's.
+_LEAST_GUESSED = 3
+
+
+def completed_tags(model: ModelFile, sentences: Sequence[Sentence]) -> dict[str, list[str]]:
+    """Every word's tag in each column: the corpus's, or the model's where the corpus has none."""
+    gold = {column: flat_labels(sentences, column) for column in model.manifest.tags}
+    lacking = [column for column, labels in gold.items() if None in labels]
+    guessed = Tagger(model, lacking).predict_all(sentences) if lacking else {}
+    return {
+        column: [label or guessed[column][at] for at, label in enumerate(labels)]
+        for column, labels in gold.items()
+    }
+
+
+def learn_agreement(job: Job, tags: Mapping[str, Sequence[str]]) -> dict[str, Agreement]:
+    """For each column that follows others, the combinations in `tags` and in the base model."""
+    agreement = {}
+    for column in job.tagsets:
+        if not (leaders := [c for c in COLUMNS[column].follows if c in job.tagsets]):
+            continue
+        earlier = job.base.manifest.agreement.get(column) if job.base else None
+        if earlier and set(earlier.leaders) <= set(leaders):
+            leaders = earlier.leaders
+        elif job.base and column in job.base.manifest.tags:
+            continue  # a small corpus would forbid much of what the model knows
+        combinations = _usual_combinations(job, tags, [*leaders, column])
+        combinations |= set(map(tuple, earlier.combinations)) if earlier else set()
+        if combinations:
+            agreement[column] = Agreement(leaders=leaders, combinations=sorted(combinations))
+    return agreement
+
+
+def _usual_combinations(
+    job: Job, tags: Mapping[str, Sequence[str]], columns: Sequence[str]
+) -> set[tuple[int, ...]]:
+    numbers = [{tag: n for n, tag in enumerate(job.tagsets[column])} for column in columns]
+    words = list(
+        zip(
+            *(map(own.__getitem__, tags[c]) for own, c in zip(numbers, columns, strict=True)),
+            strict=True,
+        )
+    )
+    is_gold = np.all([tag_numbers(job.train, c, job.tagsets[c]) >= 0 for c in columns], axis=0)
+    in_gold = {word for word, gold in zip(words, is_gold.tolist(), strict=True) if gold}
+    leading, own = Counter(word[:-1] for word in words), Counter(word[-1] for word in words)
+    return {
+        each
+        for each, count in Counter(words).items()
+        if count >= _LEAST_SHARE * min(leading[each[:-1]], own[each[-1]])
+        and (each in in_gold or count >= _LEAST_GUESSED)
+    }

@@ -1,0 +1,1 @@
+"""Learning lemmas from a corpus."""
