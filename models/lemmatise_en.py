@@ -5,6 +5,7 @@ Usage: python models/lemmatise_en.py DATA_FOLDER MODEL OUTPUT
 """
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import postagger
@@ -12,10 +13,32 @@ from postagger.corpus.statistics import ambiguous_forms
 from postagger.kinds import KINDS
 from postagger.model.file import open_model
 from postagger.model.training_words import TrainingWords
+from postagger.sentence import Sentence
 from postagger.settings import Settings
 from postagger.training.calibration import calibrate
 from postagger.training.fitting import fit_decoding
 from postagger.training.job import Job
+
+# The tags of the forms that follow a lemma in `en-inflections.txt`: UPOS, XPOS and FEATS.
+FORMS = {
+    "noun": [("NOUN", "NNS", "Number=Plur")],
+    "verb": [
+        ("VERB", "VBD", "Mood=Ind|Number=Sing|Person=3|Tense=Past|VerbForm=Fin"),
+        ("VERB", "VBN", "Tense=Past|VerbForm=Part"),
+    ],
+}
+
+
+def inflections() -> Iterator[Sentence]:
+    """Each listed form as a sentence of one word."""
+    listed = Path(__file__).with_name("en-inflections.txt").read_text(encoding="utf-8")
+    for kind, *entries in filter(
+        None, (line.partition("#")[0].split() for line in listed.splitlines())
+    ):
+        for lemma, *forms in (entry.split(":") for entry in entries):
+            for form, (upos, xpos, feats) in zip(forms, FORMS[kind], strict=True):
+                columns = {"upos": [upos], "xpos": [xpos], "feats": [feats], "lemma": [lemma]}
+                yield Sentence([form], columns)
 
 
 def main() -> None:
@@ -31,7 +54,14 @@ def main() -> None:
     flags = TrainingWords.of(dict.fromkeys(ambiguous["lemma"], 0), ambiguous)
     model.members |= flags.plus(model.training_words()).pack()
     manifest.agreement, manifest.derived, manifest.version = {}, [], postagger.__version__
-    job = Job(KINDS[manifest.kind], Settings(), train, dev, manifest.tags, derived=["lemma"])
+    job = Job(
+        KINDS[manifest.kind],
+        Settings(),
+        [*train, *inflections()],
+        dev,
+        manifest.tags,
+        derived=["lemma"],
+    )
     fit_decoding(job, model)
     calibrate(model, dev, {})
     model.save(output)

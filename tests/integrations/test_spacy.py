@@ -81,7 +81,9 @@ def test_evaluate_scores_what_the_component_assigns():
     assert weights == {"morph_per_feat": None} | {
         f"{name}_acc": 0.25 for name in ("pos", "tag", "morph", "lemma")
     }
-    assert nlp.get_pipe_meta("postagger").assigns == ["token.pos", "token.tag", "token.morph"]
+    assert nlp.get_pipe_meta("postagger").assigns == [
+        f"token.{name}" for name in ("pos", "tag", "morph", "lemma")
+    ]
     assert set(pipeline(columns=["xpos"]).get_pipe("postagger").score(examples)) == {"tag_acc"}
 
 

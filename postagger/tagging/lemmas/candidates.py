@@ -37,12 +37,13 @@ _EDIT_FEATURES = Templates(
         *("forms same tag", "forms_as_tag same tag", "forms_as_tag forms size", "forms change"),
         *("forms same shape", "forms edit", "longer_known forms", "longer_known same tag"),
         *("is_word same tag", "is_word forms size", "is_word edit", "listed same", "listed tags"),
+        *("doubled change cut", "doubled change cut tags"),
     ],
     (
         *("tag", "tags", "shape", "start2", "change", "edit", "cut", "same", "size"),
         *("stem1", "stem2", "stem3", "stem4", "first1", "first2", "first3", "first4"),
         *("end1", "end2", "end3", "end4"),
-        *("forms", "forms_as_tag", "longer_known", "is_word", "listed"),
+        *("forms", "forms_as_tag", "longer_known", "is_word", "listed", "doubled"),
     ),
 )
 _CASING_FEATURES = Templates(
@@ -132,6 +133,7 @@ def edit_candidates(
         # That the word itself is a word says nothing, and in training it always would be one.
         usage.at(made.whole) & (Trait.WORD | Trait.COMMON) * ~same,
         (listed[owners, 2] > 0) * (1 + (listed[owners, :2] == np.c_[changes, cuts]).all(1)),
+        hashed.codes[stop - cuts] == hashed.codes[stop - cuts - 1],  # as in `stop|ped`
     ]
     return Candidates(owners, lemmas, _features(_EDIT_FEATURES, attributes))
 

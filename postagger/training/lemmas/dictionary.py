@@ -12,12 +12,14 @@ from postagger.forms import LONGEST_FORM, fold_case
 from postagger.identifiers import looks_like_identifier
 from postagger.model.lemmas import Change, LemmaTables
 from postagger.sentence import Sentence, flat_labels
-from postagger.tagging.lemmas.candidates import Words, cut_triggers
+from postagger.tagging.lemmas.candidates import EXACT_KEYS, FOLDED_KEYS, Words, cut_triggers
 from postagger.tagging.lemmas.edits import Casing, cased, spelling
 from postagger.training.lemmas.changes import find_edits
 from postagger.training.privacy import RARE_BELOW
 
 _TYPO = "Typo=Yes"
+# Those of a word's keys that hold all its tags. The next key after each holds only the first tag.
+_FINE_KEYS = np.array([EXACT_KEYS.start, FOLDED_KEYS.start])
 
 
 class Dictionary:
@@ -73,20 +75,27 @@ class Dictionary:
         """The tables that list the chosen items. They have the weights of the starting ones."""
         start, right = self._start, self.right_casings
         casings = np.where(right.any(1), right.argmax(1) + 1, Casing.AS_WRITTEN)
-        keys = self.words.keys()[chosen]
-        rows = np.column_stack([self._changes, self._cuts, casings])[chosen]
-        entries = _commonest(
-            keys.ravel(),
-            rows.repeat(keys.shape[1], axis=0),
-            self.counts[chosen].repeat(keys.shape[1]),
-        )
+        rows = np.column_stack([self._changes, self._cuts, casings])
         sound = chosen & ~self.is_typo
         return replace(
             start,
-            entries=_over(entries, start.entries),
+            entries=self._entries(self.words.keys()[chosen], rows[chosen], self.counts[chosen]),
             known=_over(self._known(sound, casings), start.known),
             triggers=self._triggers(sound),
         )
+
+    def _entries(self, keys: np.ndarray, rows: np.ndarray, counts: np.ndarray) -> HashTable:
+        """A key with all tags gets an entry only where the key after it would give another.
+
+        So an entry with one tag stands for others too, and a starting model's is never replaced.
+        """
+        old = self._start.entries
+        coarse = np.delete(keys, _FINE_KEYS, axis=1)
+        entries = _over(old, _commonest(coarse, rows, counts))
+        fine = _commonest(keys[:, _FINE_KEYS], rows, counts)
+        own, following = fine.get(keys[:, _FINE_KEYS]), entries.get(keys[:, _FINE_KEYS + 1])
+        needed = (own != following).any(2) | old.get(keys[:, _FINE_KEYS]).any(2)
+        return _over(HashTable.of(keys[:, _FINE_KEYS][needed], own[needed]), entries)
 
     def _known(self, chosen: np.ndarray, casings: np.ndarray) -> HashTable:
         lemmas = HashedStrings(self.folded_lemmas).whole[chosen]
@@ -94,7 +103,7 @@ class Dictionary:
         forms, counts = (
             np.tile(each[chosen], 2) for each in (self.words.hashed.whole, self.counts)
         )
-        usual = _commonest(keys, np.tile(casings[chosen], 2)[:, None], counts)
+        usual = _commonest(keys[:, None], np.tile(casings[chosen], 2)[:, None], counts)
         distinct = np.unique(joined(keys, forms), return_index=True)[1]
         forms_of_each = np.unique(keys[distinct], return_counts=True)[1].clip(max=255)
         return HashTable.of(usual.keys, np.column_stack([forms_of_each, usual.rows[:-1]]))
@@ -122,7 +131,12 @@ class Dictionary:
 
 
 def _commonest(keys: np.ndarray, rows: np.ndarray, counts: np.ndarray) -> HashTable:
-    """For each distinct key, the row that has the highest total count with it."""
+    """For each distinct key, the row that has the highest total count with it.
+
+    Each row and count goes with a row of keys.
+    """
+    rows, counts = (each.repeat(keys.shape[1], axis=0) for each in (rows, counts))
+    keys = keys.ravel()
     pairs = joined(keys, *rows.T)
     _, firsts, inverse = np.unique(pairs, return_index=True, return_inverse=True)
     ranked = firsts[np.lexsort((firsts, -np.bincount(inverse, counts, len(firsts))))]
