@@ -70,8 +70,19 @@ class HashTable:
         return cls(keys[order], np.pad(rows[order], ((0, 1), (0, 0))))
 
     def get(self, hashes: np.ndarray) -> np.ndarray:
-        places = self._index.find(hashes) if len(self.keys) else np.zeros(hashes.shape, np.intp)
-        return self.rows.take(places, axis=0).astype(np.intp)
+        return self.rows.take(self._places(hashes), axis=0).astype(np.intp)
+
+    def get_all(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where keys repeat: every row of every hash, and the place of each one's hash."""
+        firsts = self._places(hashes)
+        which = np.flatnonzero(firsts < len(self.keys))
+        stops = self.keys.searchsorted(hashes[which], "right")
+        counts = stops - firsts[which]
+        places = np.arange(counts.sum()) + (stops - counts.cumsum()).repeat(counts)
+        return which.repeat(counts), self.rows[places].astype(np.intp)
+
+    def _places(self, hashes: np.ndarray) -> np.ndarray:
+        return self._index.find(hashes) if len(self.keys) else np.zeros(hashes.shape, np.intp)
 
 
 class HashedText:
@@ -92,10 +103,11 @@ class HashedStrings:
     """Strings laid end to end, each closed by a line end, so that any part of one can be hashed."""
 
     def __init__(self, strings: Sequence[str]) -> None:
-        self.text = "\n".join([*strings, ""])
-        self.codes = code_points(self.text)
-        self.lengths = np.fromiter(map(len, strings), np.intp, len(strings))
-        self.stops = (self.lengths + 1).cumsum() - 1
+        self.codes = code_points("\n".join([*strings, ""]))
+        self.stops = np.flatnonzero(self.codes == ord("\n"))
+        if len(self.stops) != len(strings):  # some hold a line end of their own
+            self.stops = np.cumsum([len(each) + 1 for each in strings]) - 1
+        self.lengths = np.diff(self.stops, prepend=-1) - 1
         self.starts = self.stops - self.lengths
         self.spans = HashedText(self.codes).spans
         self.whole = self.spans(self.starts, self.stops)

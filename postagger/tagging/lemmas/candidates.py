@@ -10,6 +10,7 @@ trigger the changes that training saw after those letters:
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -48,17 +49,11 @@ _EDIT_FEATURES = Templates(
 )
 _CASING_FEATURES = Templates(
     [
-        f"casing {others}"
-        for others in (
-            *("shape", "tag", "shape tag", "shape tags", "shape tag size", "shape tag same"),
-            *("usual_as_tag", "usual_as_tag shape tag", "usual shape tag", "usual usual_as_tag"),
-            *("end2 shape tag", "end3 tag", "traits shape tag"),
-        )
+        *("shape", "tag", "shape tag", "shape tags", "shape tag size", "shape tag same"),
+        *("usual_as_tag", "usual_as_tag shape tag", "usual shape tag", "usual usual_as_tag"),
+        *("end2 shape tag", "end3 tag", "traits shape tag"),
     ],
-    (
-        *("casing", "tag", "tags", "shape", "size", "same", "end2", "end3"),
-        *("usual", "usual_as_tag", "traits"),
-    ),
+    ("tag", "tags", "shape", "size", "same", "end2", "end3", "usual", "usual_as_tag", "traits"),
 )
 
 
@@ -67,9 +62,13 @@ class Words:
 
     def __init__(self, written: Sequence[str], tag_hashes: np.ndarray) -> None:
         self.written, self.tag_hashes = written, tag_hashes
-        self.folded = list(map(fold_case, written))
-        self.hashed, self.hashed_as_written = HashedStrings(self.folded), HashedStrings(written)
+        self.folded = fold_case("\n".join([*written, ""])).split("\n")[:-1]
+        self.hashed = HashedStrings(self.folded)
         self.tag, self.tags = tag_hashes[:, 0], joined(*tag_hashes.T)
+
+    @cached_property
+    def hashed_as_written(self) -> HashedStrings:
+        return HashedStrings(self.written)
 
     def __len__(self) -> int:
         return len(self.written)
@@ -83,9 +82,13 @@ class Words:
         pairs = [(form, tags) for form in (exact, folded) for tags in (self.tags, self.tag)]
         return np.column_stack([*(joined(*pair) for pair in pairs), folded]) ^ _SALTS
 
+    def has_any_of(self, letters: np.ndarray) -> np.ndarray:
+        """For each word. `letters` is true at the code points that count."""
+        found = np.append(letters, False).take(self.hashed.codes, mode="clip")
+        return np.logical_or.reduceat(found, self.hashed.starts)
+
     def shapes(self) -> np.ndarray:
-        written = self.hashed_as_written
-        return Runs(written.text).shapes(written.starts, written.stops)
+        return Runs("\n".join(self.written)).shapes(self.hashed.starts, self.hashed.stops)
 
 
 class Candidates(NamedTuple):
@@ -96,20 +99,38 @@ class Candidates(NamedTuple):
     features: np.ndarray  # [candidates, templates] of places among the weights
 
 
-def cut_triggers(hashed: HashedStrings, places: np.ndarray) -> np.ndarray:
-    """The key of a cut at each place: the next two letters, or at a word's end its last letter."""
-    at_end = hashed.codes[places] == ord("\n")
-    return hashed.spans(places - at_end, places + 2 - at_end) + at_end
+class Cuts(NamedTuple):
+    """Every way to cut an ending off some words and leave a stem."""
+
+    owners: np.ndarray
+    lengths: np.ndarray
+    # Of the word's first tag, and the ending's first two letters or else the word's last one.
+    keys: np.ndarray
+
+
+def possible_cuts(words: Words) -> Cuts:
+    hashed = words.hashed
+    owners = np.arange(len(words)).repeat(hashed.lengths)
+    places = np.arange(len(owners)) + owners + 1  # after each letter
+    lengths = hashed.stops[owners] - places
+    starts = places - (lengths == 0)
+    letters = hashed.spans(starts, starts + 2) + (lengths == 0)
+    return Cuts(owners, lengths, joined(words.tag[owners], letters))
 
 
 def edit_candidates(
     words: Words, tables: LemmaTables, change_hashes: np.ndarray, usage: Usage
 ) -> Candidates:
     """The lemmas in lower case."""
-    hashed, listed = words.hashed, tables.entries.get(words.keys()[:, UNTAGGED_KEY])
-    owners, changes, cuts = _edits(hashed, tables, listed)
+    hashed = words.hashed
+    listed = tables.entries.get(hashed.whole ^ _SALTS[UNTAGGED_KEY])
+    owners, changes, cuts = _edits(words, tables, listed)
     edits = zip(owners.tolist(), cuts.tolist(), changes.tolist(), strict=True)
-    lemmas = [changed(words.folded[n], cut, tables.changes[change]) for n, cut, change in edits]
+    folded, numbered = words.folded, tables.changes
+    lemmas = [
+        changed(folded[n], cut, numbered[change]) if cut or change else folded[n]
+        for n, cut, change in edits
+    ]
     fitting = np.flatnonzero(np.fromiter(map(len, lemmas), np.intp, len(lemmas)))
     owners, changes, cuts = owners[fitting], changes[fitting], cuts[fitting]
     made = HashedStrings(lemmas := list(filter(None, lemmas)))
@@ -139,38 +160,36 @@ def edit_candidates(
 
 
 def _edits(
-    hashed: HashedStrings, tables: LemmaTables, listed: np.ndarray
+    words: Words, tables: LemmaTables, listed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The word, change and cut of each distinct edit to try, in the order of words and cuts.
 
     A word gets the edits that its letters trigger, the one that it is `listed` with under other
     tags, and the one that leaves it as it is.
     """
-    numbers = np.arange(len(hashed.lengths))
-    word_at = numbers.repeat(hashed.lengths + 1)
-    places = np.flatnonzero(np.arange(len(word_at)) > hashed.starts[word_at])  # some stem stays
-    keys = cut_triggers(hashed, places)
-    first, stop = (tables.triggers.keys.searchsorted(keys, side) for side in ("left", "right"))
-    counts = stop - first
-    rows = np.arange(counts.sum()) + (stop - counts.cumsum()).repeat(counts)
-    change, longest = tables.triggers.rows[rows].T
-    places = places.repeat(counts)
-    owner, cut = word_at[places], hashed.stops[word_at[places]] - places
-    fits, none = cut <= longest, np.full(len(numbers), NO_CHANGE)
+    cuts, numbers = possible_cuts(words), np.arange(len(words))
+    which, rows = tables.triggers.get_all(cuts.keys)
+    change, longest = rows.T
+    owner, cut = cuts.owners[which], cuts.lengths[which]
+    fits, none = cut <= longest, np.full(len(words), NO_CHANGE)
     edits = (
         np.concatenate([owner[fits], numbers, numbers]),
         np.concatenate([cut[fits], listed[:, 1], 0 * none]),
         np.concatenate([change[fits], listed[:, 0], none]),
     )
-    shape = (len(numbers), int(hashed.lengths.max()) + 1, len(tables.changes))
-    owners, cuts, changes = np.unravel_index(np.unique(np.ravel_multi_index(edits, shape)), shape)
-    return owners, changes, cuts
+    shape = (len(words), int(words.hashed.lengths.max()) + 1, len(tables.changes))
+    ordered = np.sort(np.ravel_multi_index(edits, shape))
+    owners, lengths, changes = np.unravel_index(ordered[np.diff(ordered, prepend=-1) > 0], shape)
+    return owners, changes, lengths
 
 
 def casing_features(
     words: Words, lemmas: Sequence[str], tables: LemmaTables, usage: Usage
 ) -> np.ndarray:
-    """[words * casings, templates], for words and their lemmas in lower case."""
+    """[words, templates], for words and their lemmas in lower case.
+
+    Each is the place of a row of weights, which has one for each casing.
+    """
     made = HashedStrings(lemmas)
     attributes = [
         *(words.tag, words.tags, words.shapes(), made.lengths.clip(max=6)),
@@ -180,8 +199,7 @@ def casing_features(
         tables.known.get(joined(made.whole, words.tag))[:, 1],
         usage.at(made.whole) & (Trait.SMALL | Trait.NAME),
     ]
-    casings = np.tile(list(Casing), len(words))
-    return _features(_CASING_FEATURES, [casings, *(a.repeat(len(Casing)) for a in attributes)])
+    return _features(_CASING_FEATURES, attributes) // len(Casing)
 
 
 def _roughly(counts: np.ndarray) -> np.ndarray:
@@ -189,5 +207,5 @@ def _roughly(counts: np.ndarray) -> np.ndarray:
 
 
 def _features(templates: Templates, attributes: Sequence[np.ndarray]) -> np.ndarray:
-    columns = scramble(np.array([each.astype(np.uint64) for each in attributes]))
-    return buckets(templates.hash(columns.T[:, None]), WEIGHT_BITS)
+    columns = np.stack(attributes, axis=1, dtype=np.uint64, casting="unsafe") + np.uint64(1)
+    return buckets(templates.hash(columns[:, None]), WEIGHT_BITS)

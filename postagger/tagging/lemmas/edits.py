@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 
 from postagger.forms import LONGEST_FORM, fold_case, plain_form
@@ -29,12 +30,22 @@ def spelling(form: str) -> str:
     if len(form) > LONGEST_FORM:
         return ""
     if form.isalpha():
-        return form if form.isascii() else plain_form(form)
+        return plain_form(form)
     if not any(map(str.isalpha, form)):
-        return "" if any(map(str.isdigit, form)) else form
+        return "" if "\n" in form or any(map(str.isdigit, form)) else form
     if looks_like_identifier(form):
         return ""
+    if form.isascii():
+        return plain_form(form)
     return _BETWEEN_JOINERS.sub(lambda part: plain_form(part[0]), form)
+
+
+def spellings(forms: Sequence[str]) -> list[str]:
+    """`spelling` of each, without the call for a short ASCII word."""
+    return [
+        form if form.isalpha() and form.isascii() and len(form) <= LONGEST_FORM else spelling(form)
+        for form in forms
+    ]
 
 
 def changed(word: str, cut: int, change: Change) -> str:
@@ -66,7 +77,9 @@ def cased(lemma: str, word: str, casing: int) -> str:
         return lemma
     folded = fold_case(word)
     # Where they agree, the word's own letters serve: only those tell the Turkish İ from I.
-    same = next(n for n in range(len(lemma), -1, -1) if folded.startswith(lemma[:n]))
+    same = len(lemma)
+    while not folded.startswith(lemma[:same]):
+        same -= 1
     written = word[:same] + (lemma[same:].upper() if word.isupper() else lemma[same:])
     if casing == Casing.CAPITALISED:
         return written[:1].title() + lemma[1:]

@@ -7,21 +7,22 @@ import numpy as np
 
 from postagger.columns import BLANK
 from postagger.features.cache import FormCache
-from postagger.features.hashing import HashedStrings, joined
+from postagger.features.hashing import HashedStrings, code_points, joined
 from postagger.model.lemmas import Change, LemmaTables
 from postagger.tagging.lemmas.candidates import (
     EXACT_KEYS,
+    NO_CHANGE,
     UNTAGGED_KEY,
     Words,
     casing_features,
     edit_candidates,
 )
-from postagger.tagging.lemmas.edits import Casing, cased, changed, spelling
+from postagger.tagging.lemmas.edits import Casing, cased, changed, spellings
 from postagger.text.usage import Usage
 
 # A form's row in the cache holds this many lemmas, each for another set of tags.
 _SLOTS = 4
-_RANKED_AT_ONCE = 1024
+_RANKED_AT_ONCE = 2048
 
 
 def hashes_of_changes(changes: Sequence[Change]) -> np.ndarray:
@@ -45,7 +46,8 @@ class Lemmatizer:
 
     def __init__(self, tables: LemmaTables, tagsets: Mapping[str, list[str]], usage: Usage) -> None:
         self.reads = tables.columns
-        self._tables, self._usage, self._alphabet = tables, usage, set(tables.alphabet)
+        self._tables, self._usage = tables, usage
+        self._is_letter = np.bincount(code_points(tables.alphabet), minlength=1) > 0
         self._change_hashes = hashes_of_changes(tables.changes)
         self._tag_hashes = {column: HashedStrings(tagsets[column]).whole for column in self.reads}
         self._cache = FormCache(self._empty_slots)
@@ -75,31 +77,28 @@ class Lemmatizer:
         return lemmas
 
     def _make(self, forms: list[str], tag_hashes: np.ndarray) -> list[str]:
-        tables, words = self._tables, Words(list(map(spelling, forms)), tag_hashes)
+        tables, words = self._tables, Words(spellings(forms), tag_hashes)
         keys, entries = first_entries(tables.entries.get(words.keys()))
-        is_listed, casings = keys < UNTAGGED_KEY, entries[:, 2]
-        folded = [
-            changed(word, cut, tables.changes[change]) if listed else ""
-            for word, listed, (change, cut, _) in zip(
-                words.folded, is_listed.tolist(), entries.tolist(), strict=True
-            )
-        ]
+        is_listed, (changes, cuts, casings) = keys < UNTAGGED_KEY, entries.T
         # A word with none of the corpus's letters is a number, a sign or in another script.
-        is_foreign = np.fromiter(map(self._alphabet.isdisjoint, words.folded), bool, len(words))
-        for places in _in_parts(~is_listed & ~is_foreign):
-            for at, lemma in zip(places.tolist(), self._edited(words.subset(places)), strict=True):
-                folded[at] = lemma
-        for places in _in_parts((keys >= EXACT_KEYS.stop) & (is_listed | ~is_foreign)):
-            own = [folded[at] for at in places.tolist()]
-            features = casing_features(words.subset(places), own, tables, self._usage)
-            scores = tables.weights["casing"].take(features).sum(1).reshape(-1, len(Casing))
-            casings[places] = scores.argmax(1) + 1
-        return [
-            cased(lemma, word, casing) if lemma else form or BLANK
-            for form, word, lemma, casing in zip(
-                forms, words.written, folded, casings.tolist(), strict=True
+        is_native = words.has_any_of(self._is_letter)
+        lemmas = np.where(
+            is_listed | is_native, np.array(words.folded, object), ""
+        )  # in lower case
+        edited = np.flatnonzero(is_listed & ((changes != NO_CHANGE) | (cuts > 0)))
+        own_changes = map(tables.changes.__getitem__, changes[edited].tolist())
+        lemmas[edited] = list(map(changed, lemmas[edited], cuts[edited].tolist(), own_changes))
+        for places in _in_parts(~is_listed & is_native):
+            lemmas[places] = self._edited(words.subset(places))
+        for places in _in_parts((keys >= EXACT_KEYS.stop) & (is_listed | is_native)):
+            features = casing_features(
+                words.subset(places), lemmas[places].tolist(), tables, self._usage
             )
-        ]
+            weights = tables.weights["casing"].reshape(-1, len(Casing))
+            casings[places] = weights.take(features.T, axis=0).sum(0).argmax(1) + 1
+        for at in np.flatnonzero((casings != Casing.LOWER) & (lemmas != "")).tolist():
+            lemmas[at] = cased(lemmas[at], words.written[at], casings.item(at))
+        return [lemma or form or BLANK for lemma, form in zip(lemmas.tolist(), forms, strict=True)]
 
     def _edited(self, words: Words) -> list[str]:
         candidates = edit_candidates(words, self._tables, self._change_hashes, self._usage)

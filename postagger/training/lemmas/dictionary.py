@@ -12,12 +12,13 @@ from postagger.forms import LONGEST_FORM, fold_case
 from postagger.identifiers import looks_like_identifier
 from postagger.model.lemmas import Change, LemmaTables
 from postagger.sentence import Sentence, flat_labels
-from postagger.tagging.lemmas.candidates import EXACT_KEYS, FOLDED_KEYS, Words, cut_triggers
+from postagger.tagging.lemmas.candidates import EXACT_KEYS, FOLDED_KEYS, Words, possible_cuts
 from postagger.tagging.lemmas.edits import Casing, cased, spelling
 from postagger.training.lemmas.changes import find_edits
 from postagger.training.privacy import RARE_BELOW
 
 _TYPO = "Typo=Yes"
+_LEAST_YIELD = 0.004
 # Those of a word's keys that hold all its tags. The next key after each holds only the first tag.
 _FINE_KEYS = np.array([EXACT_KEYS.start, FOLDED_KEYS.start])
 
@@ -45,6 +46,7 @@ class Dictionary:
         self.is_typo, self.counts = np.array(is_typo, bool), np.array(counts, np.intp)
         tag_hashes = HashedStrings([tag for each in tagged for tag in each]).whole
         self.words = Words(written, tag_hashes.reshape(-1, len(start.columns)))
+        self._possible_cuts = possible_cuts(self.words)
         self.folded_lemmas = list(map(fold_case, self.lemmas))
 
         pairs = list(zip(self.words.folded, self.folded_lemmas, strict=True))
@@ -109,21 +111,26 @@ class Dictionary:
         return HashTable.of(usual.keys, np.column_stack([forms_of_each, usual.rows[:-1]]))
 
     def _triggers(self, chosen: np.ndarray) -> HashTable:
-        """An edit that keeps a stem is tried wherever the letters at its cut are found again.
+        """An edit that keeps a stem is tried wherever its tag and the letters at its cut recur.
 
         Where training saw those letters open endings of many lengths, as in Turkish, it is tried
-        on somewhat longer endings too.
+        on somewhat longer endings too. One that would hardly ever be right is not tried at all.
         """
-        hashed, old = self.words.hashed, self._start.triggers
-        chosen = chosen & (self._cuts < hashed.lengths)
-        cuts = self._cuts[chosen]
-        keys = cut_triggers(hashed, hashed.stops[chosen] - cuts)
-        lengths: dict[tuple[int, int], set[int]] = {}
-        for key, change, cut in zip(
-            keys.tolist(), self._changes[chosen].tolist(), cuts.tolist(), strict=True
-        ):
-            lengths.setdefault((key, change), set()).add(cut)
-        longest = {trigger: max(own) + len(own) - 1 for trigger, own in lengths.items()}
+        cuts, old = self._possible_cuts, self._start.triggers
+        among = chosen[cuts.owners]
+        made = among & (cuts.lengths == self._cuts[cuts.owners])
+        uses: dict[tuple[int, int], list[int]] = {}
+        triggers = zip(
+            cuts.keys[made].tolist(), self._changes[cuts.owners[made]].tolist(), strict=True
+        )
+        for trigger, length in zip(triggers, cuts.lengths[made].tolist(), strict=True):
+            uses.setdefault(trigger, []).append(length)
+        chances = Counter(zip(cuts.keys[among].tolist(), cuts.lengths[among].tolist(), strict=True))
+        longest = {
+            (key, change): max(lengths) + len(set(lengths)) - 1
+            for (key, change), lengths in uses.items()
+            if len(lengths) >= _LEAST_YIELD * sum(chances[key, length] for length in set(lengths))
+        }
         for key, (change, cut) in zip(old.keys.tolist(), old.rows.tolist(), strict=False):
             longest[key, change] = max(cut, longest.get((key, change), 0))
         rows = np.array([(change, cut) for (_, change), cut in longest.items()], np.intp)

@@ -71,7 +71,8 @@ def fit_lemmas(
             choices["edit"].append(Choices(np.bincount(found.owners), found.features, right))
         if len(places := np.flatnonzero(keys >= EXACT_KEYS.stop)):
             lemmas = [dictionary.folded_lemmas[item] for item in items[places]]
-            features = casing_features(words.subset(places), lemmas, others, usage)
+            rows = casing_features(words.subset(places), lemmas, others, usage)[:, None]
+            features = np.vstack(rows * len(Casing) + np.arange(len(Casing))[:, None])
             right = dictionary.right_casings[items[places]].ravel()
             choices["casing"].append(Choices(np.full(len(places), len(Casing)), features, right))
     weights = {name: _fit(own, start.weights[name]) for name, own in choices.items()}
