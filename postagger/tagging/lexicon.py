@@ -81,7 +81,8 @@ def _without_lemma(line: str, known: set[str]) -> tuple[str, list[str]]:
     """Take off a last item such as `lemma=leaf`, or a third field that cannot be a mistyped tag."""
     if found := re.fullmatch(rf"(.+?)[ ,;]*([\t ,;])({_LEMMA}.*?)[\t,;]*", line):
         return found[1] + "\t" * (found[2] == "\t" and "\t" not in found[1]), [found[3]]
-    word, *cells = (cell.strip(" ") for cell in line.rstrip("\t").split("\t"))
+    separator = "\t" if "\t" in line or " " in line else ";" if ";" in line[1:] else ","
+    word, *cells = (cell.strip(" ") for cell in line.rstrip(separator).split(separator))
     last = cells[1] if len(cells) == 2 else ""
     may_be_tags = known & {*last.split(), *last.upper().split()} or last.isupper() > word.isupper()
     return (f"{word}\t{cells[0]}", [_LEMMA + last]) if last and not may_be_tags else (line, [])

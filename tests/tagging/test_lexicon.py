@@ -34,6 +34,7 @@ def test_a_tag_in_one_column_binds_the_others(tag, lemma_model):
         "leaves NOUN lemma=foliage\nleaves VERB lemma=go away\nmice lemma=rat",
         "leaves\tNOUN\tfoliage\r\nleaves\tVERB\tgo away\r\nmice\t\trat\r\n",
         "leaves,NOUN,lemma=foliage\nleaves,VERB,lemma=go away\nmice,lemma=rat,",
+        "word;tag;lemma\nleaves;NOUN;foliage\nleaves;VERB;lemma=go away\nmice;;rat;",
     ],
 )
 def test_a_line_may_give_the_lemma_for_its_tags(lines, lemma_model, write):

@@ -13,7 +13,7 @@ def lemmas(tagger, *words):
     return next(tagger.tag_words([words])).tags("lemma")
 
 
-@pytest.mark.parametrize("kind", ["most-frequent", "knn", "bilstm"])
+@pytest.mark.parametrize("kind", ["nb", "knn", "bilstm"])
 def test_any_kind_learns_lemmas_and_reports_what_evaluate_does(kind, lemmatised):
     corpus = postagger.read_corpus(lemmatised)
     tagger = train(corpus[::2], dev=corpus[1::2], kind=kind)
