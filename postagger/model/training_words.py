@@ -48,7 +48,7 @@ class TrainingWords:
         return KeyIndex(self.keys).find(_keys(list(distinct)))[rows]
 
     def times_seen(self, forms: Sequence[str]) -> np.ndarray:
-        return np.append(self.counts, 0)[self.places(forms)]
+        return np.pad(self.counts, (0, 1)).astype(np.intp)[self.places(forms)]
 
     def had_several_tags(self, forms: Sequence[str], column: str) -> np.ndarray:
         return np.append(self.ambiguous[column], False)[self.places(forms)]
