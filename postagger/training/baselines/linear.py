@@ -86,8 +86,11 @@ def fit_bayes(job: Job) -> ScorerParts:
 def fit_logreg(job: Job) -> ScorerParts:
     settings = job.settings
     model = LogisticRegression(
-        C=settings.cost, solver="saga", max_iter=settings.epochs or 15, random_state=settings.seed
+        solver="saga", max_iter=settings.epochs or 15, random_state=settings.seed
     )
+    # scikit-learn 1.10 takes the inverse of C, and warns of C itself.
+    has_alpha = "alpha" in model.get_params()
+    model.set_params(**{"alpha": 1 / settings.cost} if has_alpha else {"C": settings.cost})
     return _fit(job, _FEATURES, partial(_learn_with, model))
 
 
