@@ -16,7 +16,10 @@ from postagger.training.examples import Example, best_guesses, cut_examples, gol
 from postagger.training.job import Job
 
 _WEIGHT = 3.0  # of the model's own labels, where a gold label has 1
-_MADE_UP_FOR_EACH_WORD, _MOST_MADE_UP_WORDS = 3, 100_000
+_MADE_UP_FOR_EACH_WORD = 3
+_MOST_MADE_UP = 100_000
+# A smaller corpus is repeated up to this size, so that the made-up sentences are varied enough.
+_FEWEST_WORDS = 3_000
 _SWAPPED_SHARE = 0.4
 _FRAGMENT_SHARE = 0.3
 # Words are drawn by their count to this power, which gives the rarer ones more turns.
@@ -29,7 +32,8 @@ def rehearsal(job: Job, base: ModelFile) -> list[Example]:
     lacking = [column for column in job.tagsets if column not in filled]
     if not lacking:
         return gold_examples(job.train, job.tagsets)
-    sentences = [*job.train, *_made_up(job.train, base, random.Random(job.settings.seed))]
+    corpus = job.train * max(1, _FEWEST_WORDS // count_words(job.train))
+    sentences = [*corpus, *_made_up(corpus, base, random.Random(job.settings.seed))]
     gold = gold_examples(sentences, job.tagsets)
     tags = np.concatenate([example.tags for example in gold])
     weights = np.concatenate([example.weights for example in gold])
@@ -47,7 +51,8 @@ def _made_up(corpus: Sequence[Sentence], base: ModelFile, rng: random.Random) ->
     if not words:
         return []
     odds = np.cumsum((base.training_words().times_seen(words) + 0.1) ** _FLATTENING).tolist()
-    sentences, wanted = [], min(_MADE_UP_FOR_EACH_WORD * count_words(corpus), _MOST_MADE_UP_WORDS)
+    wanted = min(_MADE_UP_FOR_EACH_WORD * count_words(corpus), _MOST_MADE_UP)
+    sentences = []
     while wanted > 0:
         forms = rng.choice(corpus).forms
         if rng.random() < _FRAGMENT_SHARE:

@@ -55,7 +55,7 @@ def test_fine_tuning_keeps_lemmas_and_adds_new_ones(lemmatised, write):
     base = train(lemmatised, holdout=0)
     new = rich_conllu(*["The/DET/DT/the geese/NOUN/NNS/goose fall/VERB/VBP/fall"] * 5)
     for text, geese in ((new, "goose"), (conllu(*["The/DET geese/NOUN fall/VERB"] * 5), "geese")):
-        tuned = postagger.train(write("new.conllu", text), from_model=base, threads=1, epochs=5)
+        tuned = postagger.train(write("new.conllu", text), from_model=base, threads=1, epochs=2)
         found = [lemmas(tuned, "The", word, "fall")[1] for word in ("geese", "mice", "snorks")]
         assert found == [geese, "mouse", "snork"]
 

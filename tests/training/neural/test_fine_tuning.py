@@ -11,7 +11,7 @@ def test_fine_tuning_learns_new_words_and_tags_and_keeps_the_old(en, sample):
     corpus = [
         Sentence(line.split(), {"xpos": ["PRP", "VBD", "DT", "BEAST", "NN", "."]}) for line in lines
     ]
-    tuned = postagger.train(corpus * 10, from_model="en", threads=1, epochs=20)
+    tuned = postagger.train(corpus * 10, from_model="en", threads=1, epochs=4)
     assert tuned.columns == en.columns
     assert next(tuned.tag("They don't like the zorp.")).tags("xpos") == [
         "PRP",
