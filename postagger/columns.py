@@ -28,7 +28,7 @@ class Column:
     # Whether it is worked out from the word and its tags, and so has no fixed set of tags itself.
     derived: bool = False
     loss_weight: float = 1.0
-    # The columns that are decided first, and whose tags its own must agree with.
+    # The columns that are decided first. Its tags agree with theirs, or are derived from them.
     follows: tuple[str, ...] = ()
 
 

@@ -121,7 +121,7 @@ class Sentence:
             return tags
         if not COLUMNS[column].blank_is_label:
             return [None if tag == BLANK else tag for tag in tags]
-        others = [each for name, each in self.columns.items() if column != name in TAG_COLUMNS]
+        others = [self.columns[c] for c in TAG_COLUMNS if c != column and c in self.columns]
         if not others or any(BLANK not in each for each in others):
             return tags
         words = zip(tags, *others, strict=True)

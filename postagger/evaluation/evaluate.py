@@ -26,6 +26,8 @@ from postagger.sentence import Sentence, batched, count_words, filled_columns
 from postagger.tagging.confidence import probabilities
 from postagger.tagging.tagger import Tagger, as_tagger
 
+_FEWEST_TO_TELL_A_COPY = 200
+
 
 @dataclass
 class Evaluation:
@@ -143,7 +145,17 @@ def _given_outcomes(gold: Sequence[Sentence], given: Sequence[Sentence]) -> dict
         )
     tagsets = {column: count_tags(given, column) for column in filled_columns(given, TAG_COLUMNS)}
     columns = match_columns(gold, tagsets, "the predictions", filled_columns(given))
-    return {
+    outcomes = {
         column: Outcome(column, gold, gold_labels(gold, gold_column), flat_tags(given, column))
         for column, gold_column in columns.items()
     }
+    # `tag` keeps a file's own lemmas, and no tagger that errs in tags is right in all lemmas.
+    flawless = {column for column, outcome in outcomes.items() if outcome.accuracy() == 1}
+    if flawless != outcomes.keys() and count_words(gold) >= _FEWEST_TO_TELL_A_COPY:
+        for column in flawless.difference(TAG_COLUMNS):
+            del outcomes[column]
+            log.warning(
+                "%s is not scored: it was copied from the corpus. Name it in tag's --columns.",
+                column,
+            )
+    return outcomes

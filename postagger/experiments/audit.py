@@ -19,9 +19,9 @@ from postagger.kinds import kind_named
 from postagger.sentence import Sentence, batched
 from postagger.settings import Circumstances, Request
 from postagger.tagging.confidence import probabilities
+from postagger.tagging.numbering import tag_numbers
 from postagger.tagging.tagger import Tagger
 from postagger.training.choice import choose_columns
-from postagger.training.examples import tag_numbers
 from postagger.training.job import Job
 
 _CONTEXT = 4

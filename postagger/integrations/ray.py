@@ -61,8 +61,9 @@ class TagBatch:
                 c: ([each.tags(c) for each in sentences], pyarrow.string())
                 for c in self._tagger.columns
             },
-            "confidence": ((each.confidence for each in sentences), pyarrow.float32()),
         }
+        if self._tagger.tagsets:
+            fields["confidence"] = (each.confidence for each in sentences), pyarrow.float32()
         edges = list(accumulate((sum(map(len, found)) for found in documents), initial=0))
         for name, (lists, kind) in fields.items():
             if name in table.column_names:

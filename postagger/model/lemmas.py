@@ -38,6 +38,8 @@ class LemmaTables:
     columns: list[str]
     # The letters of the corpus, in lower case.
     alphabet: str
+    # Whether I is the capital of ı, as in Turkish.
+    dotless_i: bool
     changes: list[Change]
     # From a word with its tags to [the number of a change, the letters to cut, a casing].
     entries: HashTable
@@ -52,6 +54,7 @@ class LemmaTables:
 class _Described(msgspec.Struct, kw_only=True):
     columns: list[str]
     alphabet: str = ""
+    dotless_i: bool = False
     changes: list[Change] = msgspec.field(default_factory=list)
 
 
@@ -72,7 +75,7 @@ def pack_lemmas(tables: LemmaTables) -> Members:
     for name, weights in tables.weights.items():
         arrays[f"{name}.features"] = np.flatnonzero(weights).astype(np.int32)
         arrays[f"{name}.weights"] = weights[weights != 0]
-    described = _Described(columns=tables.columns, alphabet=tables.alphabet, changes=tables.changes)
+    described = _Described(**{name: getattr(tables, name) for name in _Described.__struct_fields__})
     return pack(lemmas=described, **{f"lemmas.{name}": array for name, array in arrays.items()})
 
 
@@ -85,5 +88,10 @@ def unpack_lemmas(members: Members) -> LemmaTables:
         own[array(f"{name}.features")] = array(f"{name}.weights")
     tables = {name: HashTable(array(f"{name}.keys"), array(f"{name}.rows")) for name in _TABLES}
     return LemmaTables(
-        described.columns, described.alphabet, described.changes, **tables, weights=weights
+        described.columns,
+        described.alphabet,
+        described.dotless_i,
+        described.changes,
+        **tables,
+        weights=weights,
     )

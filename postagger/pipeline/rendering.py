@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from postagger.columns import BLANK
+from postagger.columns import BLANK, TAG_COLUMNS
 from postagger.corpus.formats import FORMATS, WRITERS
 from postagger.corpus.formats.base import Document
 from postagger.forms import printable
@@ -60,7 +60,12 @@ class Renderer:
 
     def _tagged(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         confidence = WRITERS[self.format].has_spans_and_confidence or self.terminal
-        return self.tagger.tag_sentences(sentences, top_k=self.top_k, confidence=confidence)
+        # A file that is retagged in place keeps its other columns, so lemmas must suit those.
+        in_place = WRITERS[self.format].columns == "all"
+        untouched = [c for c in TAG_COLUMNS if in_place and c not in self.columns]
+        return self.tagger.tag_sentences(
+            sentences, top_k=self.top_k, confidence=confidence, trusted=untouched
+        )
 
     def _documents(self, documents: Sequence[Document]) -> Iterator[str]:
         split = self.tagger.split_documents([document.text for document in documents])

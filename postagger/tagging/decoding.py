@@ -47,7 +47,7 @@ class Decoder:
             best[column] = own.argmax(1)
             if self._leader and column == self._leader.column:
                 self._leader.reconsider(own, best[column], score_of)
-            elif follower := self._followers.get(column):
+            if follower := self._followers.get(column):
                 follower.correct(own, best[column], best)
         return Decision(best, scores)
 

@@ -1,12 +1,14 @@
 """The user's list of words: each stays in one piece, and takes the tags and lemma listed for it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from postagger.errors import PostaggerError, quoted
+from postagger.columns import BLANK
+from postagger.corpus.formats.tables import headed_records
+from postagger.errors import PostaggerError, expected, quoted
 from postagger.features.cache import FormCache
 from postagger.forms import fold_case, plain_form, plain_forms
 from postagger.io.inputs import PathLike, Source, read_lines
@@ -23,6 +25,8 @@ class Reading(NamedTuple):
     lemma: str | None
 
 
+# For each column, which of its tags a word may take.
+Allowed = dict[str, np.ndarray]
 Entries = dict[str, list[Reading]]
 LexiconSource = PathLike | Mapping[str, Iterable[str]]
 
@@ -40,6 +44,8 @@ def read_lexicon(source: LexiconSource, manifest: Manifest) -> Entries:
     for place, word, items in lines:
         if not word.strip():
             raise PostaggerError(f"{place}: an entry has no word.")
+        if not all(isinstance(item, str) for item in items):
+            raise expected("a word's tags to be strings", items)
         tags = [item for item in items if not item.startswith(_LEMMA)]
         lemmas = [item.removeprefix(_LEMMA).strip() for item in items if item.startswith(_LEMMA)]
         for tag in tags:
@@ -47,9 +53,9 @@ def read_lexicon(source: LexiconSource, manifest: Manifest) -> Entries:
                 raise PostaggerError(
                     f"{place}: the model has no tag {quoted(tag)}. `postagger info` lists its "
                     "tags. After a word that holds spaces, put a tab, even if no tag follows. "
-                    f"Write a lemma as {_LEMMA}leaf."
+                    f"Write a lemma as {_LEMMA}leaf, or give the file a header that names it."
                 )
-        if len(lemmas) > 1 or not all(lemma and lemma.isprintable() for lemma in lemmas):
+        if len(lemmas) > 1 or not all(_may_be_a_lemma(lemma, known) for lemma in lemmas):
             raise PostaggerError(f"{place}: give one lemma, after the tags, as in {_LEMMA}leaf.")
         if lemmas and not manifest.derived:
             raise PostaggerError(f"{place}: this gives a lemma, and the model has no lemma column.")
@@ -58,9 +64,21 @@ def read_lexicon(source: LexiconSource, manifest: Manifest) -> Entries:
     return entries
 
 
+def _may_be_a_lemma(text: str, known: set[str]) -> bool:
+    return bool(text) and "\t" not in text and known.isdisjoint(re.split("[ ,;]", text)[1:])
+
+
 def _lines(source: Source, known: set[str]) -> Iterator[tuple[str, str, list[str]]]:
-    for number, line in enumerate(read_lines(source), 1):
-        line, lemma = _without_lemma(line.lstrip(" \t").rstrip(" "), known)
+    """The place, the word and the other items of each entry."""
+    lines = list(read_lines(source))
+    if (records := headed_records(lines, "lemma")) is not None:
+        for number, cells in records:
+            named = " ".join(cell for role, cell in cells.items() if role not in ("form", "lemma"))
+            lemma = [_LEMMA + cells["lemma"]] if cells["lemma"] not in ("", BLANK) else []
+            yield f"{source.name}, line {number}", cells["form"], [*named.split(), *lemma]
+        return
+    for number, line in enumerate(lines, 1):
+        line, lemma = _without_lemma(line.lstrip(" \t").rstrip(" "))
         separator = "\t" if "\t" in line else " " if " " in line else "(?<=.)[,;]"
         if line.endswith("\t") and "\t" not in line.rstrip() and known.issuperset(line.split()[1:]):
             separator = r"\s"  # a stray tab at the end of `lead NOUN`
@@ -77,15 +95,11 @@ def _lines(source: Source, known: set[str]) -> Iterator[tuple[str, str, list[str
             yield f"{source.name}, line {number}", word.strip(" "), [*tags, *lemma]
 
 
-def _without_lemma(line: str, known: set[str]) -> tuple[str, list[str]]:
-    """Take off a last item such as `lemma=leaf`, or a third field that cannot be a mistyped tag."""
+def _without_lemma(line: str) -> tuple[str, list[str]]:
+    """Take off a last item such as `lemma=leaf`. A tab that ends the word stays."""
     if found := re.fullmatch(rf"(.+?)[ ,;]*([\t ,;])({_LEMMA}.*?)[\t,;]*", line):
         return found[1] + "\t" * (found[2] == "\t" and "\t" not in found[1]), [found[3]]
-    separator = "\t" if "\t" in line or " " in line else ";" if ";" in line[1:] else ","
-    word, *cells = (cell.strip(" ") for cell in line.rstrip(separator).split(separator))
-    last = cells[1] if len(cells) == 2 else ""
-    may_be_tags = known & {*last.split(), *last.upper().split()} or last.isupper() > word.isupper()
-    return (f"{word}\t{cells[0]}", [_LEMMA + last]) if last and not may_be_tags else (line, [])
+    return line, []
 
 
 class Lexicon:
@@ -96,11 +110,14 @@ class Lexicon:
         self._readings = [[], *entries.values()]
         self._numbers = {word: number for number, word in enumerate(entries, 1)}
         self._gives_lemma = np.array([any(r.lemma for r in own) for own in self._readings])
+        # The columns whose tags choose among a word's lemmas.
+        named = {tag for own in self._readings for r in own if r.lemma for tag in r.tags}
+        self.lemmas_read = [c for c, tags in manifest.tags.items() if not named.isdisjoint(tags)]
         # Many words share their tags, so the work is done for each distinct choice.
-        listed = [frozenset[str]().union(*(r.tags for r in own)) for own in self._readings]
+        listed = [frozenset(r.tags for r in own if r.tags) for own in self._readings]
         choices = {choice: number for number, choice in enumerate(dict.fromkeys(listed))}
         self._choice_of = np.array(list(map(choices.__getitem__, listed)))
-        allowed = [_allowed(choice, manifest) for choice in choices]
+        allowed = [_allowed_by_any(choice, manifest) for choice in choices]
         self._penalties = {
             column: np.where([each[column] for each in allowed], 0, -np.inf).astype(np.float32)
             for column in manifest.tags
@@ -134,33 +151,43 @@ class Lexicon:
         for at in np.flatnonzero(self._gives_lemma.take(numbers)).tolist():
             for reading in self._readings[numbers[at]]:
                 if reading.lemma and all(
-                    self._tagsets[column][own[at]] in reading.tags
+                    self._tagsets[column][tags[column][at]] in reading.tags
                     or reading.tags.isdisjoint(self._tagsets[column])
-                    for column, own in tags.items()
+                    for column in self.lemmas_read
                 ):
                     lemmas[at] = reading.lemma
                     break
 
 
-def _allowed(choice: frozenset[str], manifest: Manifest) -> dict[str, np.ndarray]:
-    """For each column, which of its tags a word may take.
+def _allowed_by_any(lines: Collection[frozenset[str]], manifest: Manifest) -> Allowed:
+    """A word's lines are alternatives, unless each is about other columns and they can agree."""
+    named = [c for c, tags in manifest.tags.items() for line in lines if not line.isdisjoint(tags)]
+    together, can_agree = _allowed(frozenset[str]().union(*lines), manifest)
+    if len(lines) < 2 or (can_agree and len(named) == len(set(named))):
+        return together
+    apart = [_allowed(line, manifest)[0] for line in lines]
+    return {column: np.any([each[column] for each in apart], axis=0) for column in together}
+
+
+def _allowed(line: frozenset[str], manifest: Manifest) -> tuple[Allowed, bool]:
+    """The tags that one line allows, and whether training saw any combination of them.
 
     A tag also binds the columns that are decided before its own: `VBZ` rules out `NOUN`.
     """
-    allowed = {}
+    allowed, can_agree = {}, True
     for column, tags in manifest.tags.items():
-        named = np.array([tag in choice for tag in tags])
+        named = np.array([tag in line for tag in tags])
         allowed[column] = named if named.any() else ~named
     for column, agreement in reversed(manifest.agreement.items()):
         # A name such as SYM may be in two columns, and then says nothing of the second.
         of_leaders = {tag for leader in agreement.leaders for tag in manifest.tags[leader]}
-        if (choice - of_leaders).isdisjoint(manifest.tags[column]):
+        if (line - of_leaders).isdisjoint(manifest.tags[column]):
             continue
         columns = [*agreement.leaders, column]
-        seen = dict(
-            zip(columns, np.reshape(agreement.combinations, (-1, len(columns))).T, strict=True)
-        )
-        if (possible := np.all([allowed[c][seen[c]] for c in columns], axis=0)).any():
-            for leader in agreement.leaders:
-                allowed[leader] = np.isin(range(len(allowed[leader])), seen[leader][possible])
-    return allowed
+        seen = dict(zip(columns, np.transpose(agreement.combinations), strict=True))
+        if not (possible := np.all([allowed[c][seen[c]] for c in columns], axis=0)).any():
+            can_agree = False
+            continue
+        for leader in agreement.leaders:
+            allowed[leader] = np.isin(range(len(allowed[leader])), seen[leader][possible])
+    return allowed, can_agree

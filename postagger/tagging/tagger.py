@@ -23,6 +23,7 @@ from postagger.tagging import arguments
 from postagger.tagging.confidence import best_probabilities, likeliest
 from postagger.tagging.decoding import Decoder
 from postagger.tagging.lexicon import Entries, Lexicon, LexiconSource, read_lexicon
+from postagger.tagging.numbering import tag_numbers
 from postagger.tagging.scorers import load_scorer
 from postagger.text.documents import join_documents, part_documents
 from postagger.text.layouts import Block, check_layout, cut_blocks, split_block
@@ -67,15 +68,19 @@ class Tagger:
         self.tagsets = {c: manifest.tags[c] for c in self.columns if c in manifest.tags}
         self._lock = fork_safe_lock()  # guards the caches
         with model.reading():
-            self._lemmatizer = None if len(self.tagsets) == len(self.columns) else self._lemmas()
-            needed = [*self.tagsets, *(self._lemmatizer.reads if self._lemmatizer else ())]
+            self._lexicon = Lexicon(lexicon, manifest) if lexicon else None
+            self._lemmatizer = self._load_lemmatizer() if "lemma" in self.columns else None
+            needed = list(self.tagsets)
+            if self._lemmatizer is not None:
+                needed += self._lemmatizer.reads + (
+                    self._lexicon.lemmas_read if self._lexicon else []
+                )
             self.main, self._decoder = needed[0], Decoder(manifest, needed)
             self._names = {c: np.array(manifest.tags[c], object) for c in self._decoder.reads}
             self._scorer = load_scorer(model, self._decoder.reads, self._decoder.consults)
             self._stand_ins = stand_ins(model.training_words().times_seen)
             width = sum(map(len, self._names.values()))
             self.batch_words = min(_BATCH_WORDS, _BATCH_SCORES // width)
-        self._lexicon = Lexicon(lexicon, manifest) if lexicon else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, (self.model, self.columns, self._entries)
@@ -115,11 +120,18 @@ class Tagger:
         return self.tag_sentences(arguments.as_sentences(sentences), top_k=top_k)
 
     def tag_sentences(
-        self, sentences: Iterable[Sentence], *, top_k: int = 0, confidence: bool = True
+        self,
+        sentences: Iterable[Sentence],
+        *,
+        top_k: int = 0,
+        confidence: bool = True,
+        trusted: Sequence[str] = (),
     ) -> Iterator[Sentence]:
         """Fill in the tags of sentences, in place of any that they have."""
         batches = batched(sentences, self._batch_size(top_k))
-        return chain.from_iterable(self._filled(batch, top_k, confidence) for batch in batches)
+        return chain.from_iterable(
+            self._filled(batch, top_k, confidence, trusted) for batch in batches
+        )
 
     def _batch_size(self, top_k: int) -> int:
         if not isinstance(top_k, Integral) or top_k < 0:
@@ -145,8 +157,11 @@ class Tagger:
         with self._lock:
             return split_block(block, lambda: self._segmenter, spans)
 
-    def predict(self, sentences: Sequence[Sentence]) -> Prediction:
-        """For one batch, of about `batch_words` at most."""
+    def predict(self, sentences: Sequence[Sentence], trusted: Sequence[str] = ()) -> Prediction:
+        """For one batch, of about `batch_words` at most.
+
+        In the `trusted` columns, lemmas go by the tags that the sentences have, and not by ours.
+        """
         penn = self.model.manifest.penn_quotes
         lists = [penn_forms(s) for s in sentences] if penn else [s.forms for s in sentences]
         forms: list[str] = reduce(iadd, lists, [])
@@ -162,10 +177,13 @@ class Tagger:
             tags = {column: self._names[column].take(best[column]) for column in self.tagsets}
             if self._lemmatizer is not None:
                 typed = reduce(iadd, [s.forms for s in sentences], []) if penn else forms
+                for column in best.keys() & trusted:
+                    given = tag_numbers(sentences, column, self.model.manifest.tags[column])
+                    is_known = (given >= 0) & (given < len(self._names[column]))
+                    best[column] = np.where(is_known, given, best[column])
                 tags["lemma"] = self._lemmatizer.lemmas(typed, best)
                 if self._lexicon is not None:
-                    evidence = {column: best[column] for column in self._lemmatizer.reads}
-                    self._lexicon.put_lemmas(forms, evidence, tags["lemma"])
+                    self._lexicon.put_lemmas(forms, best, tags["lemma"])
         return Prediction({column: tags[column] for column in self.columns}, scores)
 
     def predict_all(self, sentences: Sequence[Sentence]) -> dict[str, list[str]]:
@@ -181,9 +199,11 @@ class Tagger:
     def temperature(self, column: str) -> float:
         return self.model.manifest.temperatures.get(column, 1.0)
 
-    def _filled(self, batch: list[Sentence], top_k: int, confidence: bool) -> list[Sentence]:
+    def _filled(
+        self, batch: list[Sentence], top_k: int, confidence: bool, trusted: Sequence[str]
+    ) -> list[Sentence]:
         try:
-            prediction = self.predict(batch)
+            prediction = self.predict(batch, trusted)
         except (TypeError, AttributeError):
             arguments.refuse_other_than_strings(batch)  # too slow to do for every batch
             raise
@@ -195,7 +215,7 @@ class Tagger:
             for sentence, own in zip(batch, cut(tags.tolist(), lengths), strict=True):
                 sentence.columns[column] = own
         scores, temperature = prediction.scores[self.main], self.temperature(self.main)
-        if confidence or top_k:
+        if self.tagsets and (confidence or top_k):
             sureness = array("d", best_probabilities(scores, temperature).tobytes())
             for sentence, part in zip(batch, cut(sureness, lengths), strict=True):
                 sentence.confidence = part
@@ -205,7 +225,7 @@ class Tagger:
                 sentence.alternatives = options
         return batch
 
-    def _lemmas(self) -> Lemmatizer:
+    def _load_lemmatizer(self) -> Lemmatizer:
         from postagger.model.lemmas import unpack_lemmas
         from postagger.tagging.lemmas.lemmatizer import Lemmatizer
 

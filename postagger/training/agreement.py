@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from postagger.columns import COLUMNS
 from postagger.model.file import ModelFile
 from postagger.model.schema import Agreement
 from postagger.sentence import Sentence, flat_labels
+from postagger.tagging.numbering import tag_numbers
 from postagger.tagging.tagger import Tagger
-from postagger.training.examples import tag_numbers
 from postagger.training.job import Job
 
 # A combination is taken for a slip of the pen if it has under this share of each side's words.
@@ -36,13 +37,17 @@ def learn_agreement(job: Job, tags: Mapping[str, Sequence[str]]) -> dict[str, Ag
     for column in job.tagsets:
         if not (leaders := [c for c in COLUMNS[column].follows if c in job.tagsets]):
             continue
-        earlier = job.base.manifest.agreement.get(column) if job.base else None
-        if earlier and set(earlier.leaders) <= set(leaders):
-            leaders = earlier.leaders
-        elif job.base and column in job.base.manifest.tags:
-            continue  # a small corpus would forbid much of what the model knows
-        combinations = _usual_combinations(job, tags, [*leaders, column])
-        combinations |= set(map(tuple, earlier.combinations)) if earlier else set()
+        combinations = set()
+        if job.base and (earlier := job.base.manifest.agreement.get(column)):
+            kept = [name in job.tagsets for name in earlier.leaders]
+            if any(kept):
+                leaders = list(compress(earlier.leaders, kept))
+                combinations = {
+                    tuple(compress(each, [*kept, True])) for each in earlier.combinations
+                }
+        elif job.base and {column, *leaders} <= job.base.manifest.tags.keys():
+            continue  # of format 1: a small corpus would forbid much of what the model knows
+        combinations |= _usual_combinations(job, tags, [*leaders, column])
         if combinations:
             agreement[column] = Agreement(leaders=leaders, combinations=sorted(combinations))
     return agreement

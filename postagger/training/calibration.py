@@ -11,8 +11,8 @@ from scipy.optimize import minimize_scalar
 from postagger.model.file import ModelFile
 from postagger.sentence import Sentence, batched, flat_labels
 from postagger.tagging.confidence import probabilities
+from postagger.tagging.numbering import tag_numbers
 from postagger.tagging.tagger import Tagger
-from postagger.training.examples import tag_numbers
 
 _MOST_CALIBRATION_SCORES = 20_000_000
 # An inherited temperature counts for this many dev words, so a tiny dev set cannot upset it.

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postagger.sentence import Sentence, batched, flat_labels
+from postagger.sentence import Sentence, batched
 from postagger.tagging.confidence import probabilities
+from postagger.tagging.numbering import tag_numbers
 from postagger.tagging.tagger import Tagger
 from postagger.training.augment import vary
 
@@ -21,13 +22,6 @@ class Example(NamedTuple):
     forms: list[str]
     tags: np.ndarray  # [words, columns, TARGET_WIDTH]
     weights: np.ndarray  # the same shape; all zero for a word with no label
-
-
-def tag_numbers(sentences: Iterable[Sentence], column: str, tags: Sequence[str]) -> np.ndarray:
-    """A number for every word: -1 where it has no label, and `len(tags)` for an unknown one."""
-    numbers = {label: number for number, label in enumerate([None, *tags], -1)}
-    labels = flat_labels(sentences, column)
-    return np.array([numbers.get(label, len(tags)) for label in labels], np.int64)
 
 
 def gold_examples(sentences: Sequence[Sentence], tagsets: Tagsets) -> list[Example]:

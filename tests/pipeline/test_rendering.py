@@ -58,3 +58,8 @@ def test_retagging_keeps_lemmas_unless_they_are_named(options, expected, lemma_m
     path = write("c.conllu", rich_conllu("The/X/_/_ mice/X/_/rat went/X/_/_"))
     rows = run("tag", "-m", lemma_model, path, *options).stdout.strip().split("\n")
     assert [row.split("\t")[2] for row in rows] == ["the", expected, "go"]
+
+
+def test_lemmas_suit_the_tags_that_a_file_keeps(lemma_model, write):
+    path = write("c.conllu", rich_conllu("The/DET/DT/_ leaves/VERB/VBZ/_ fall/VERB/VBP/_"))
+    assert "\tleave\tVERB\t" in run("tag", "-m", lemma_model, path, "--columns=lemma").stdout

@@ -31,10 +31,10 @@ def test_a_tag_in_one_column_binds_the_others(tag, lemma_model):
 @pytest.mark.parametrize(
     "lines",
     [
-        "leaves NOUN lemma=foliage\nleaves VERB lemma=go away\nmice lemma=rat",
-        "leaves\tNOUN\tfoliage\r\nleaves\tVERB\tgo away\r\nmice\t\trat\r\n",
+        "leaves NOUN lemma=foliage\nleaves VBZ lemma=go away\nmice lemma=rat",
+        "Word\tTag\tLemma\r\nleaves\tNOUN\tfoliage\r\nleaves\tVERB\tgo away\r\nmice\t\trat\r\n",
         "leaves,NOUN,lemma=foliage\nleaves,VERB,lemma=go away\nmice,lemma=rat,",
-        "word;tag;lemma\nleaves;NOUN;foliage\nleaves;VERB;lemma=go away\nmice;;rat;",
+        'word;lemma;count;pos\nleaves;foliage;3;NOUN\nleaves;"go away";1;VERB\nmice;rat',
     ],
 )
 def test_a_line_may_give_the_lemma_for_its_tags(lines, lemma_model, write):
@@ -43,7 +43,7 @@ def test_a_line_may_give_the_lemma_for_its_tags(lines, lemma_model, write):
     assert [each.tags()[1] for each in tagged] == ["foliage", "go away", "rat"]
 
 
-@pytest.mark.parametrize("line", ["run\tNOUN\tVREB", "run\tNOUN\tverb", "run NOUN lemma="])
+@pytest.mark.parametrize("line", ["run\tNOUN\tVREB", "run lemma=run NOUN", "run NOUN lemma="])
 def test_a_mistyped_tag_is_not_taken_for_a_lemma(line, lemma_model, write):
     with pytest.raises(postagger.PostaggerError, match=r"line 1: .*lemma=leaf"):
         postagger.load(lemma_model, lexicon=write("terms.txt", line))

@@ -24,7 +24,7 @@ _HEADINGS = {
 }
 
 
-def _role(heading: str) -> str | None:
+def heading_role(heading: str) -> str | None:
     word = re.sub(r"[\W_]", "", heading.lower())
     return next((role for role, names in _HEADINGS.items() if re.fullmatch(names, word)), None)
 
@@ -33,7 +33,7 @@ def find_header(rows: Sequence[Row]) -> int | None:
     """The index of the header row. Anything above it is a title."""
     filled = [(index, row) for index, row in enumerate(rows) if any(row)]
     for index, row in filled[:10]:
-        roles = set(map(_role, row))
+        roles = set(map(heading_role, row))
         if "form" in roles and roles & {*COLUMNS, "pos", "tag"}:
             return index
     # A header in other words still differs from the rows below: its "tag" is not in capitals.
@@ -63,15 +63,14 @@ def named_fields(picked: str, header: Row | None) -> Fields:
                 f"Cannot use {quoted(item)} in --fields. Write ROLE=NUMBER or ROLE=HEADING, "
                 f"as in form=2,xpos=4. The roles are: {', '.join(ROLES)}."
             )
-    if "form" not in fields:
-        raise UsageError("--fields must say where the word is, as in form=1,xpos=3.")
     return fields
 
 
-def infer_fields(header: Row | None, rows: Sequence[Row], name: str) -> Fields:
+def infer_fields(header: Row | None, rows: Sequence[Row], name: str, picked: Fields) -> Fields:
+    """The fields that the user `picked`, and what the others seem to hold."""
     width = Counter(map(len, rows)).most_common(1)[0][0]
     values = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    roles = [_role(heading) for heading in (header or ())[:width]]
+    roles = [heading_role(heading) for heading in (header or ())[:width]]
     fields: Fields
     if "form" in roles:
         fields = {role: roles.index(role) for role in ROLES if role in roles}
@@ -87,9 +86,20 @@ def infer_fields(header: Row | None, rows: Sequence[Row], name: str) -> Fields:
     for index in counters:
         if _is_counter(values[index]) and (role := _counter_role(values[index])):
             fields.setdefault(role, index)
-    if len(candidates) > 1:
-        candidates = [i for i in candidates if _could_be_tags(values[i], values[fields["form"]])]
+    if fields["form"] in picked.values():
+        raise UsageError("--fields must say where the word is, as in form=1,xpos=3.")
+    fields = {role: at for role, at in fields.items() if at not in picked.values()} | picked
+    candidates = [index for index in candidates if index not in picked.values()]
     for index in candidates:
+        if len(candidates) > 1 and not _could_be_tags(values[index], values[fields["form"]]):
+            if any(map(str.isalpha, values[index])):
+                log.info(
+                    "%s: passed over field %d. For lemmas, add --fields lemma=%d.",
+                    name,
+                    index + 1,
+                    index + 1,
+                )
+            continue
         role = _tag_role(values[index])
         spans = COLUMNS[role].marks_spans
         if spans and set(values[index]) & {"B-PER", "I-PER", "B-per", "B-geo"}:

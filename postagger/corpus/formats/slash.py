@@ -102,7 +102,8 @@ def write_slash(sentence: Sentence, columns: Sequence[str]) -> str:
 def _write_for_terminal(sentence: Sentence, columns: Sequence[str], colour: bool) -> str:
     """A doubtful tag gets a `?`, and is yellow where the others are cyan."""
     shown = []
-    for tag, confidence in zip(_tags(sentence, columns[0]), sentence.confidence or (), strict=True):
+    confidences = sentence.confidence or [1.0] * len(sentence)
+    for tag, confidence in zip(_tags(sentence, columns[0]), confidences, strict=True):
         doubtful = confidence < _DOUBTFUL_BELOW
         text = printable(tag) + "?" * doubtful
         shown.append(f"{_MARKED_YELLOW if doubtful else _CYAN}{text}{_RESET}" if colour else text)

@@ -9,7 +9,13 @@ from itertools import chain, islice
 
 from postagger.columns import BLANK, COLUMNS
 from postagger.corpus.formats.base import Format, Origin, Sample, Writer, listed_alternatives
-from postagger.corpus.formats.fields import Fields, find_header, infer_fields, named_fields
+from postagger.corpus.formats.fields import (
+    Fields,
+    find_header,
+    heading_role,
+    infer_fields,
+    named_fields,
+)
 from postagger.corpus.limits import LONGEST_SENTENCE, unbroken_sentence
 from postagger.errors import error_at, quoted
 from postagger.io.notices import log
@@ -102,10 +108,23 @@ def read_table(delimiters: str, lines: Iterable[str], origin: Origin) -> Iterato
     body = [row for row in rows[skip:] if any(row) and row[0] != "-DOCSTART-"]
     if not body:
         return
-    fields = named_fields(picked, header) if picked else infer_fields(header, body, name)
+    fields = named_fields(picked, header) if picked else {}
+    if "form" not in fields:
+        fields = infer_fields(header, body, name, fields)
     width = Counter(map(len, body)).most_common(1)[0][0]
     numbered = enumerate(chain(sample[skip:], lines), skip + 1)
     yield from _sentences(numbered, split, fields, header, width, name)
+
+
+def headed_records(lines: Sequence[str], role: str) -> list[tuple[int, dict[str, str]]] | None:
+    """If the first line heads a field of words and one in that role: each row's cells, by role."""
+    for delimiter in "\t,; " if lines else "":
+        split = _splitter(delimiter)
+        if {"form", role} <= set(roles := list(map(heading_role, split(lines[0])))):
+            fields = {r: at for at, r in enumerate(roles) if r and r not in ("id", "sentence")}
+            rows = ((n, [*split(line), *[""] * len(roles)]) for n, line in enumerate(lines[1:], 2))
+            return [(n, {r: row[at] for r, at in fields.items()}) for n, row in rows if any(row)]
+    return None
 
 
 def _sentences(

@@ -9,17 +9,16 @@ trigger the changes that training saw after those letters:
     3     ie        add `y`    fly         yes, as a NOUN
 """
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from postagger.features.hashing import HashedStrings, Templates, buckets, joined, scramble
 from postagger.features.spelling import Runs
-from postagger.forms import fold_case
 from postagger.model.lemmas import WEIGHT_BITS, LemmaTables
-from postagger.tagging.lemmas.edits import Casing, changed
+from postagger.tagging.lemmas.edits import Casing, changed, lowered
 from postagger.text.usage import Trait, Usage
 
 # The number of the change that changes nothing, which every model has first.
@@ -28,41 +27,31 @@ NO_CHANGE = 0
 EXACT_KEYS, FOLDED_KEYS, UNTAGGED_KEY = slice(0, 2), slice(2, 4), 4
 _SALTS = scramble(np.arange(5))
 
-_EDIT_FEATURES = Templates(
-    [
-        *("edit", "edit tags", "edit shape tag", "edit shape", "change cut tag", "edit start2"),
-        *("edit stem1", "edit stem2", "edit stem3", "edit stem1 tags", "edit stem2 tags"),
-        *("edit stem3 tag", "edit stem4", "change stem1 first1 tag", "change stem2 first2"),
-        *("change first2 tags", "change first3 tag", "change first4", "change stem1 first3"),
-        *("end1 tag", "end2 tag", "end3 tag", "end4 tag", "end3", "size tag", "size same shape"),
-        *("forms same tag", "forms_as_tag same tag", "forms_as_tag forms size", "forms change"),
-        *("forms same shape", "forms edit", "longer_known forms", "longer_known same tag"),
-        *("is_word same tag", "is_word forms size", "is_word edit", "listed same", "listed tags"),
-        *("doubled change cut", "doubled change cut tags"),
-    ],
-    (
-        *("tag", "tags", "shape", "start2", "change", "edit", "cut", "same", "size"),
-        *("stem1", "stem2", "stem3", "stem4", "first1", "first2", "first3", "first4"),
-        *("end1", "end2", "end3", "end4"),
-        *("forms", "forms_as_tag", "longer_known", "is_word", "listed", "doubled"),
-    ),
+# A feature joins the attributes that it names. Saved weights depend on these very names.
+_EDIT_FEATURES = (
+    *("edit", "edit tags", "edit shape tag", "edit shape", "change cut tag", "edit start2"),
+    *("edit stem1", "edit stem2", "edit stem3", "edit stem1 tags", "edit stem2 tags"),
+    *("edit stem3 tag", "edit stem4", "change stem1 first1 tag", "change stem2 first2"),
+    *("change first2 tags", "change first3 tag", "change first4", "change stem1 first3"),
+    *("end1 tag", "end2 tag", "end3 tag", "end4 tag", "end3", "size tag", "size same shape"),
+    *("forms same tag", "forms_as_tag same tag", "forms_as_tag forms size", "forms change"),
+    *("forms same shape", "forms edit", "longer_known forms", "longer_known same tag"),
+    *("is_word same tag", "is_word forms size", "is_word edit", "listed same", "listed tags"),
+    *("doubled change cut", "doubled change cut tags"),
 )
-_CASING_FEATURES = Templates(
-    [
-        *("shape", "tag", "shape tag", "shape tags", "shape tag size", "shape tag same"),
-        *("usual_as_tag", "usual_as_tag shape tag", "usual shape tag", "usual usual_as_tag"),
-        *("end2 shape tag", "end3 tag", "traits shape tag"),
-    ],
-    ("tag", "tags", "shape", "size", "same", "end2", "end3", "usual", "usual_as_tag", "traits"),
+_CASING_FEATURES = (
+    *("shape", "tag", "shape tag", "shape tags", "shape tag size", "shape tag same"),
+    *("usual_as_tag", "usual_as_tag shape tag", "usual shape tag", "usual usual_as_tag"),
+    *("end2 shape tag", "end3 tag", "traits shape tag"),
 )
 
 
 class Words:
     """Words as `edits.spelling` gives them, with a hash of each of their tags: [words, columns]."""
 
-    def __init__(self, written: Sequence[str], tag_hashes: np.ndarray) -> None:
-        self.written, self.tag_hashes = written, tag_hashes
-        self.folded = fold_case("\n".join([*written, ""])).split("\n")[:-1]
+    def __init__(self, written: Sequence[str], tag_hashes: np.ndarray, dotless_i: bool) -> None:
+        self.written, self.tag_hashes, self.dotless_i = written, tag_hashes, dotless_i
+        self.folded = lowered("\n".join([*written, ""]), dotless_i).split("\n")[:-1]
         self.hashed = HashedStrings(self.folded)
         self.tag, self.tags = tag_hashes[:, 0], joined(*tag_hashes.T)
 
@@ -74,7 +63,9 @@ class Words:
         return len(self.written)
 
     def subset(self, places: np.ndarray) -> "Words":
-        return Words([self.written[at] for at in places.tolist()], self.tag_hashes[places])
+        return Words(
+            [self.written[at] for at in places.tolist()], self.tag_hashes[places], self.dotless_i
+        )
 
     def keys(self) -> np.ndarray:
         """[words, keys]: as written and then in lower case, with all tags and then the first."""
@@ -141,21 +132,29 @@ def edit_candidates(
     forms = tables.known.get(made.whole)[:, 0]
     # Cuts grow within a word, so this counts its known candidates that keep more of it.
     known_before = (forms > 0).cumsum() - (forms > 0)
-    attributes = [
-        *(tag, words.tags[owners], words.shapes()[owners], hashed.spans(start, start + 2)),
-        *(change, joined(change, hashed.spans(stop - cuts, stop)), cuts, same),
-        made.lengths.clip(max=8),
-        *hashed.spans(np.maximum(at - sizes, start[:, None]), at).T,
-        *hashed.spans(at, np.minimum(at + sizes, stop[:, None] + 1)).T,
-        *made.endings((1, 2, 3, 4)).T,
-        _roughly(forms),
-        _roughly(tables.known.get(joined(made.whole, tag))[:, 0]),
-        (known_before - known_before[owners.searchsorted(owners)]).clip(max=2),
+    is_listed_edit = (listed[owners, :2] == np.c_[changes, cuts]).all(1)
+    attributes = {
+        "tag": tag,
+        "tags": words.tags[owners],
+        "shape": words.shapes()[owners],
+        "start2": hashed.spans(start, start + 2),
+        "change": change,
+        "cut": cuts,
+        "edit": joined(change, hashed.spans(stop - cuts, stop)),
+        "doubled": hashed.codes[stop - cuts] == hashed.codes[stop - cuts - 1],  # as in `stop|ped`
+        # The letters before the cut, those after it, and the candidate's last ones.
+        **_numbered("stem", hashed.spans(np.maximum(at - sizes, start[:, None]), at)),
+        **_numbered("first", hashed.spans(at, np.minimum(at + sizes, stop[:, None] + 1))),
+        **_numbered("end", made.endings((1, 2, 3, 4))),
+        "same": same,
+        "size": made.lengths.clip(max=8),
+        "forms": _roughly(forms),
+        "forms_as_tag": _roughly(tables.known.get(joined(made.whole, tag))[:, 0]),
+        "longer_known": (known_before - known_before[owners.searchsorted(owners)]).clip(max=2),
         # That the word itself is a word says nothing, and in training it always would be one.
-        usage.at(made.whole) & (Trait.WORD | Trait.COMMON) * ~same,
-        (listed[owners, 2] > 0) * (1 + (listed[owners, :2] == np.c_[changes, cuts]).all(1)),
-        hashed.codes[stop - cuts] == hashed.codes[stop - cuts - 1],  # as in `stop|ped`
-    ]
+        "is_word": np.where(same, 0, usage.at(made.whole) & (Trait.WORD | Trait.COMMON)),
+        "listed": np.where(listed[owners, 2], 1 + is_listed_edit, 0),
+    }
     return Candidates(owners, lemmas, _features(_EDIT_FEATURES, attributes))
 
 
@@ -191,14 +190,17 @@ def casing_features(
     Each is the place of a row of weights, which has one for each casing.
     """
     made = HashedStrings(lemmas)
-    attributes = [
-        *(words.tag, words.tags, words.shapes(), made.lengths.clip(max=6)),
-        made.whole == words.hashed.whole,
-        *made.endings((2, 3)).T,
-        tables.known.get(made.whole)[:, 1],
-        tables.known.get(joined(made.whole, words.tag))[:, 1],
-        usage.at(made.whole) & (Trait.SMALL | Trait.NAME),
-    ]
+    attributes = {
+        "tag": words.tag,
+        "tags": words.tags,
+        "shape": words.shapes(),
+        "size": made.lengths.clip(max=6),
+        "same": made.whole == words.hashed.whole,
+        **_numbered("end", made.endings((1, 2, 3))),
+        "usual": tables.known.get(made.whole)[:, 1],
+        "usual_as_tag": tables.known.get(joined(made.whole, words.tag))[:, 1],
+        "traits": usage.at(made.whole) & (Trait.SMALL | Trait.NAME),
+    }
     return _features(_CASING_FEATURES, attributes) // len(Casing)
 
 
@@ -206,6 +208,14 @@ def _roughly(counts: np.ndarray) -> np.ndarray:
     return np.searchsorted([0, 1, 2, 5], counts)
 
 
-def _features(templates: Templates, attributes: Sequence[np.ndarray]) -> np.ndarray:
-    columns = np.stack(attributes, axis=1, dtype=np.uint64, casting="unsafe") + np.uint64(1)
-    return buckets(templates.hash(columns[:, None]), WEIGHT_BITS)
+def _numbered(name: str, columns: np.ndarray) -> dict[str, np.ndarray]:
+    return {f"{name}{number}": column for number, column in enumerate(columns.T, 1)}
+
+
+def _features(templates: tuple[str, ...], attributes: Mapping[str, np.ndarray]) -> np.ndarray:
+    columns = np.stack([*attributes.values()], axis=1, dtype=np.uint64, casting="unsafe")
+    hashes = _parsed(templates, tuple(attributes)).hash(columns[:, None] + np.uint64(1))
+    return buckets(hashes, WEIGHT_BITS)
+
+
+_parsed = cache(Templates)

@@ -48,6 +48,10 @@ def spellings(forms: Sequence[str]) -> list[str]:
     ]
 
 
+def lowered(text: str, dotless_i: bool) -> str:
+    return fold_case(text.replace("I", "ı") if dotless_i else text)
+
+
 def changed(word: str, cut: int, change: Change) -> str:
     """The lemma of a word in lower case, or an empty string if the change does not fit the word."""
     stem = word[: len(word) - cut]
@@ -71,11 +75,10 @@ def ciphered(data: bytes, word: str) -> bytes:
     return bytes(map(int.__xor__, data, key))
 
 
-def cased(lemma: str, word: str, casing: int) -> str:
-    """A lemma in lower case, with the capitals that it should have. `word` is as it was written."""
+def cased(lemma: str, word: str, folded: str, casing: int) -> str:
+    """The lemma with the capitals that it should have. `folded` is the word in lower case."""
     if casing == Casing.LOWER:
         return lemma
-    folded = fold_case(word)
     # Where they agree, the word's own letters serve: only those tell the Turkish İ from I.
     same = len(lemma)
     while not folded.startswith(lemma[:same]):

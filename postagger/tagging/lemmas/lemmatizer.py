@@ -77,7 +77,7 @@ class Lemmatizer:
         return lemmas
 
     def _make(self, forms: list[str], tag_hashes: np.ndarray) -> list[str]:
-        tables, words = self._tables, Words(spellings(forms), tag_hashes)
+        tables, words = self._tables, Words(spellings(forms), tag_hashes, self._tables.dotless_i)
         keys, entries = first_entries(tables.entries.get(words.keys()))
         is_listed, (changes, cuts, casings) = keys < UNTAGGED_KEY, entries.T
         # A word with none of the corpus's letters is a number, a sign or in another script.
@@ -97,7 +97,7 @@ class Lemmatizer:
             weights = tables.weights["casing"].reshape(-1, len(Casing))
             casings[places] = weights.take(features.T, axis=0).sum(0).argmax(1) + 1
         for at in np.flatnonzero((casings != Casing.LOWER) & (lemmas != "")).tolist():
-            lemmas[at] = cased(lemmas[at], words.written[at], casings.item(at))
+            lemmas[at] = cased(lemmas[at], words.written[at], words.folded[at], casings.item(at))
         return [lemma or form or BLANK for lemma, form in zip(lemmas.tolist(), forms, strict=True)]
 
     def _edited(self, words: Words) -> list[str]:

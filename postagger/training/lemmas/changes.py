@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from os.path import commonprefix
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from msgspec.structs import replace
 
@@ -31,7 +32,9 @@ def find_edits(counts: Mapping[tuple[str, str], int]) -> dict[tuple[str, str], E
     for pair, edit in edits.items():
         uses[edit.change] += counts[pair]
     for (word, lemma), (cut, change) in edits.items():
-        letters = _added(change) + len(change.old_front)
+        spelled = change.old_front + change.new_front + change.new_inside + change.ending
+        # A Chinese character or a Korean syllable says as much as several letters.
+        letters = sum(3 if east_asian_width(each) == "W" else 1 for each in spelled)
         if uses[change] < RARE_BELOW and (letters > _MOST_RARE_LETTERS or cut == len(word)):
             sealed = ciphered(lemma.encode(errors="replace"), word)
             edits[word, lemma] = Edit(len(word), Change(sealed=sealed))

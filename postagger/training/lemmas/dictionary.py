@@ -1,5 +1,6 @@
 """The corpus's distinct words with their tags and lemmas, and the tables that list them."""
 
+import operator
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,7 @@ from postagger.identifiers import looks_like_identifier
 from postagger.model.lemmas import Change, LemmaTables
 from postagger.sentence import Sentence, flat_labels
 from postagger.tagging.lemmas.candidates import EXACT_KEYS, FOLDED_KEYS, Words, possible_cuts
-from postagger.tagging.lemmas.edits import Casing, cased, spelling
+from postagger.tagging.lemmas.edits import Casing, cased, lowered, spelling
 from postagger.training.lemmas.changes import find_edits
 from postagger.training.privacy import RARE_BELOW
 
@@ -42,12 +43,31 @@ class Dictionary:
             and len(lemma) <= LONGEST_FORM
             and not looks_like_identifier(lemma)
         ]
-        written, self.lemmas, is_typo, tagged, counts = list(zip(*items, strict=True)) or [()] * 5
-        self.is_typo, self.counts = np.array(is_typo, bool), np.array(counts, np.intp)
+        written, lemmas, is_typo, tagged, counts = list(zip(*items, strict=True)) or [()] * 5
+        self.counts = np.array(counts, np.intp)
+        letters = Counter("".join(map(operator.mul, map(fold_case, written), counts)))
+        common = {each for each, count in letters.items() if count >= RARE_BELOW and each.isalpha()}
+        alphabet = "".join(sorted(common.union(start.alphabet)))
+        dotless_i = start.dotless_i if start.alphabet else 10 * letters["ı"] > letters["i"]
         tag_hashes = HashedStrings([tag for each in tagged for tag in each]).whole
-        self.words = Words(written, tag_hashes.reshape(-1, len(start.columns)))
+        self.words = Words(written, tag_hashes.reshape(-1, len(start.columns)), dotless_i)
         self._possible_cuts = possible_cuts(self.words)
-        self.folded_lemmas = list(map(fold_case, self.lemmas))
+
+        self.folded_lemmas = [lowered(lemma, dotless_i) for lemma in lemmas]
+        spelled = zip(lemmas, self.folded_lemmas, written, self.words.folded, strict=True)
+        # [items, casings]: which casings give the lemma.
+        fits = [
+            cased(lower, word, folded, casing) == lemma
+            for lemma, lower, word, folded in spelled
+            for casing in Casing
+        ]
+        self.right_casings = np.array(fits, bool).reshape(-1, len(Casing))
+        # No casing gives `iPhone` from `iphones`, so there the edit itself brings the capitals.
+        has_casing = self.right_casings.any(1)
+        for item in np.flatnonzero(~has_casing).tolist():
+            self.folded_lemmas[item] = lemmas[item]
+        # The others are only listed, and teach nothing about unseen words.
+        self.is_regular = has_casing & ~np.array(is_typo, bool)
 
         pairs = list(zip(self.words.folded, self.folded_lemmas, strict=True))
         uses = Counter[tuple[str, str]]()
@@ -58,46 +78,41 @@ class Dictionary:
         number_of = {change: number for number, change in enumerate(changes)}
         self._changes = np.array([number_of[edit.change] for edit in edits], np.intp)
         self._cuts = np.array([edit.cut for edit in edits], np.intp)
-        # [items, casings]: which casings give the lemma.
-        self.right_casings = np.array(
-            [
-                [cased(folded, word, casing) == lemma for casing in Casing]
-                for folded, word, lemma in zip(
-                    self.folded_lemmas, written, self.lemmas, strict=True
-                )
-            ],
-            bool,
-        ).reshape(-1, len(Casing))
-        letters = Counter("".join(word * count for (word, _), count in uses.items()))
-        common = {each for each, count in letters.items() if count >= RARE_BELOW and each.isalpha()}
-        alphabet = "".join(sorted(common.union(start.alphabet)))
-        self._start = replace(start, changes=changes, alphabet=alphabet)
+        self._start = replace(start, changes=changes, alphabet=alphabet, dotless_i=dotless_i)
 
     def tables(self, chosen: np.ndarray) -> LemmaTables:
         """The tables that list the chosen items. They have the weights of the starting ones."""
-        start, right = self._start, self.right_casings
-        casings = np.where(right.any(1), right.argmax(1) + 1, Casing.AS_WRITTEN)
+        start, casings = self._start, self.right_casings.argmax(1) + 1
         rows = np.column_stack([self._changes, self._cuts, casings])
-        sound = chosen & ~self.is_typo
+        regular = chosen & self.is_regular
         return replace(
             start,
-            entries=self._entries(self.words.keys()[chosen], rows[chosen], self.counts[chosen]),
-            known=_over(self._known(sound, casings), start.known),
-            triggers=self._triggers(sound),
+            entries=self._entries(np.flatnonzero(chosen), rows[chosen]),
+            known=_over(self._known(regular, casings), start.known),
+            triggers=self._triggers(regular),
         )
 
-    def _entries(self, keys: np.ndarray, rows: np.ndarray, counts: np.ndarray) -> HashTable:
-        """A key with all tags gets an entry only where the key after it would give another.
+    def _entries(self, items: np.ndarray, rows: np.ndarray) -> HashTable:
+        """A key with all tags gets an entry only where the key after it would give another."""
+        keys, counts = self.words.keys()[items], self.counts[items]
+        coarse = _commonest(np.delete(keys, _FINE_KEYS, axis=1), rows, counts)
+        old = self._still_valid(items, keys, coarse)
+        own = _commonest(keys[:, _FINE_KEYS], rows, counts).get(keys[:, _FINE_KEYS])
+        differs = (own != coarse.get(keys[:, _FINE_KEYS + 1])).any(2)
+        needed = differs | old.get(keys[:, _FINE_KEYS]).any(2)
+        return _over(HashTable.of(keys[:, _FINE_KEYS][needed], own[needed]), _over(coarse, old))
 
-        So an entry with one tag stands for others too, and a starting model's is never replaced.
-        """
-        old = self._start.entries
-        coarse = np.delete(keys, _FINE_KEYS, axis=1)
-        entries = _over(old, _commonest(coarse, rows, counts))
-        fine = _commonest(keys[:, _FINE_KEYS], rows, counts)
-        own, following = fine.get(keys[:, _FINE_KEYS]), entries.get(keys[:, _FINE_KEYS + 1])
-        needed = (own != following).any(2) | old.get(keys[:, _FINE_KEYS]).any(2)
-        return _over(HashTable.of(keys[:, _FINE_KEYS][needed], own[needed]), entries)
+    def _still_valid(self, items: np.ndarray, keys: np.ndarray, new: HashTable) -> HashTable:
+        """The starting entries, less those of any case of a word that now has another lemma."""
+        old, in_any_case = self._start.entries, keys[:, FOLDED_KEYS.stop - 1]
+        before, now = old.get(in_any_case), new.get(in_any_case)
+        words = self.words.subset(items[before.any(1) & (before != now)[:, :2].any(1)])
+        outdated = [
+            Words(list(map(recase, words.written)), words.tag_hashes, words.dotless_i).keys()
+            for recase in (str.lower, str.capitalize, str.upper)
+        ]
+        kept = ~np.isin(old.keys, outdated)
+        return HashTable.of(old.keys[kept], old.rows[:-1][kept])
 
     def _known(self, chosen: np.ndarray, casings: np.ndarray) -> HashTable:
         lemmas = HashedStrings(self.folded_lemmas).whole[chosen]

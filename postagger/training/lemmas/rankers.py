@@ -47,7 +47,9 @@ def empty_tables(columns: Sequence[str]) -> LemmaTables:
     def empty(width: int) -> HashTable:
         return HashTable.of(np.zeros(0, np.uint64), np.zeros((0, width), np.intp))
 
-    return LemmaTables(list(columns), "", [Change()], empty(3), empty(2), empty(2), no_weights())
+    return LemmaTables(
+        list(columns), "", False, [Change()], empty(3), empty(2), empty(2), no_weights()
+    )
 
 
 def fit_lemmas(
@@ -85,7 +87,7 @@ def _trials(
     """Some of the dictionary's items, those as words to rank, and the tables to rank them by."""
     words = dictionary.words
     folds = joined(words.hashed_as_written.whole, words.tag) % np.uint64(_FOLDS)
-    usable = np.flatnonzero(~dictionary.is_typo)
+    usable = np.flatnonzero(dictionary.is_regular)
     items = np.sort(rng.permutation(usable)[:_MOST_WORDS])
     for fold in range(_FOLDS):
         own = items[folds[items] == fold]
@@ -96,7 +98,7 @@ def _trials(
     wrong_tags = np.empty_like(words.tag_hashes)
     wrong_tags[order] = words.tag_hashes[np.roll(order, 1)]
     some = items[rng.random(len(items)) < _MISTAGGED_SHARE]
-    yield some, Words(words.written, wrong_tags).subset(some), whole
+    yield some, Words(words.written, wrong_tags, words.dotless_i).subset(some), whole
 
 
 def _fit(parts: Sequence[Choices], start: np.ndarray) -> np.ndarray:

@@ -16,7 +16,8 @@ from postagger.io.notices import log, progress
 from postagger.model.schema import Epoch
 from postagger.sentence import Sentence, count_words
 from postagger.settings import Settings
-from postagger.training.examples import Example, augmented, make_batches, tag_numbers
+from postagger.tagging.numbering import tag_numbers
+from postagger.training.examples import Example, augmented, make_batches
 from postagger.training.networks.base import Network, has_bfloat16
 from postagger.training.neural.checkpoint import Checkpoint, Tensors
 

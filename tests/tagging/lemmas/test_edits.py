@@ -1,6 +1,6 @@
 import pytest
 
-from postagger.tagging.lemmas.edits import Casing, cased, spelling
+from postagger.tagging.lemmas.edits import Casing, cased, lowered, spelling
 
 
 @pytest.mark.parametrize(
@@ -14,7 +14,7 @@ from postagger.tagging.lemmas.edits import Casing, cased, spelling
     ],
 )
 def test_casings(lemma, word, casing, expected):
-    assert cased(lemma, word, casing) == expected
+    assert cased(lemma, word, lowered(word, False), casing) == expected
 
 
 def test_typography_is_folded_away_but_joiners_stay():

@@ -37,9 +37,7 @@ def test_a_rare_lemma_is_known_but_cannot_be_read(lemma_model):
     assert b"ouse" not in stored and b"mice" not in stored
 
 
-@pytest.mark.parametrize(
-    ("heading", "fields"), [("word\tpos\tLemma\n", None), ("", "form=1,xpos=2,lemma=3")]
-)
+@pytest.mark.parametrize(("heading", "fields"), [("word\tpos\tLemma\n", None), ("", "lemma=3")])
 def test_a_table_gives_lemmas_by_its_heading_or_by_fields(heading, fields, write):
     path = write("c.tsv", heading + "mice\tNNS\tmouse\nran\tVBD\t\n\n" * 3)
     tagger = postagger.train(path, kind="nb", fields=fields, holdout=0)
@@ -80,3 +78,34 @@ def test_convert_and_split_keep_lemmas(lemmatised, tmp_path):
     run("corpus", "split", tmp_path / "c.tsv", "-o", tmp_path / "parts")
     written = "".join(part.read_text("utf-8") for part in (tmp_path / "parts").iterdir())
     assert written.count("leaves\tleaf\tNOUN") == LEMMATISED.count("leaves\tleaf\tNOUN") == 6
+
+
+def listing(*pairs):
+    return [Sentence([form], {"upos": ["NOUN"], "lemma": [lemma]}) for form, lemma in pairs] * 2
+
+
+def test_a_capital_i_is_dotless_where_the_corpus_has_that_letter():
+    stems = [stem.format("ı") for stem in STEMS]
+    corpus = listing(*((recase(f"{s}lar"), s) for s in stems for recase in (str.title, str.upper)))
+    tagger = postagger.train(corpus, kind="nb", holdout=0)
+    assert lemmas(tagger, "Işıklar", "KAPILAR") == ["ışık", "kapı"]
+
+
+def test_odd_and_rare_lemmas_are_listed_and_cannot_be_read():
+    pairs = {"iphones": "iPhone", "phd": "PhD", "王总": "王小明"}
+    tagger = postagger.train(listing(*pairs.items()), kind="nb", holdout=0)
+    assert lemmas(tagger, *pairs) == list(pairs.values())
+    assert "小明".encode() not in b"".join(tagger.model.members.values())
+
+
+def test_a_corpus_overrules_the_lemma_of_the_model_that_it_tunes():
+    base = train(listing(("data", "data"), ("Data", "data"), ("dates", "date")), holdout=0)
+    tuned = postagger.train(listing(("data", "datum")), from_model=base, epochs=1, holdout=0)
+    assert lemmas(tuned, "data", "Data", "dates") == ["datum", "datum", "date"]
+
+
+def test_lemmas_that_retagging_kept_are_not_scored(lemma_model, write):
+    gold = write("gold.conllu", LEMMATISED.replace("PROPN", "X").replace("\tgo\t", "\twend\t"))
+    for options, is_scored in (([], False), (["--columns=upos,lemma"], True)):
+        path = write("ours.conllu", run("tag", gold, "-m", lemma_model, *options).stdout)
+        assert ("lemma" in postagger.evaluate(gold, predicted=path).columns) == is_scored

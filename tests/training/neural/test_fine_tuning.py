@@ -49,7 +49,9 @@ def test_tuning_twice_keeps_the_segmenter_and_the_calibration(en, sample):
 def test_a_model_of_format_1_can_be_tuned(name, sample):
     path = RELEASED / f"{name}.tagger"
     tuned = postagger.train(SAMPLE, from_model=path, epochs=1, learning_rate=1e-9, threads=1)
-    assert accuracy(list(postagger.load(path).tag_words(sample)), tuned) > 0.99
+    tuned.model.manifest.doubt_margin = 0  # format 1 decides UPOS alone
+    before = list(postagger.load(path).tag_words(sample))
+    assert accuracy(before, postagger.Tagger(tuned.model)) > 0.99
 
 
 def test_a_weight_with_no_twin_is_an_error(model_of, tmp_path):
