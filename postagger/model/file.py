@@ -76,7 +76,7 @@ class ModelFile:
             for name, data in members.items():
                 # Inflating slows every start, so it is kept for large members that shrink.
                 sample = data[len(data) // 2 :][:65536]
-                shrinks = len(data) > 2 << 20 and len(zlib.compress(sample)) < 0.7 * len(sample)
+                shrinks = len(data) > 400_000 and len(zlib.compress(sample)) < 0.7 * len(sample)
                 method = zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED
                 archive.writestr(zipfile.ZipInfo(name), data, method)
 

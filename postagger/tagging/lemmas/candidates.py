@@ -105,7 +105,9 @@ def possible_cuts(words: Words) -> Cuts:
     places = np.arange(len(owners)) + owners + 1  # after each letter
     lengths = hashed.stops[owners] - places
     starts = places - (lengths == 0)
-    letters = hashed.spans(starts, starts + 2) + (lengths == 0)
+    # One key serves every doubled letter, so that `stop|ped` teaches `nod|ded`.
+    doubled = hashed.codes[places] == hashed.codes[places - 1]
+    letters = hashed.spans(starts + doubled, starts + 2) + (lengths == 0)
     return Cuts(owners, lengths, joined(words.tag[owners], letters))
 
 
