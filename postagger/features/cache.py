@@ -43,10 +43,13 @@ class FormCache:
         self,
         encode: Callable[[list[str]], Sequence[np.ndarray]],
         on_clear: Callable[[], None] = lambda: None,
+        *,
+        scale: int = 1,
     ) -> None:
-        self._encode, self._on_clear = encode, on_clear
+        """`scale` multiplies how many strings it holds, and how many it encodes at once."""
+        self._encode, self._on_clear, self._scale = encode, on_clear, scale
         self._tables = Tables()
-        self._capacity = _MOST_STRINGS
+        self._capacity = scale * _MOST_STRINGS
         self._clear()
 
     @property
@@ -62,7 +65,7 @@ class FormCache:
     def rows(self, forms: Sequence[str], *, keep: bool = False) -> np.ndarray:
         """The rows hold until the next call, or through it if that says to `keep` them."""
         interrupted = len(self._index) != self._tables.size
-        if interrupted or (self._characters > _MOST_CHARACTERS and not keep):
+        if interrupted or (self._characters > self._scale * _MOST_CHARACTERS and not keep):
             self._clear()
         rows = np.fromiter(map(self._index.__getitem__, forms), np.intp, len(forms))
         if len(self._index) > self._capacity and self._tables.size and not keep:
@@ -70,9 +73,10 @@ class FormCache:
             return self.rows(forms)
         new = list(islice(reversed(self._index), len(self._index) - self._tables.size))[::-1]
         self._characters += sum(map(len, new))
-        for start in range(0, len(new), _ENCODED_AT_ONCE):
-            parts = self._encode(new[start : start + _ENCODED_AT_ONCE])
+        step = self._scale * _ENCODED_AT_ONCE
+        for start in range(0, len(new), step):
+            parts = self._encode(new[start : start + step])
             row_bytes = sum(part[:1].nbytes for part in parts)
-            self._capacity = min(_MOST_STRINGS, _MOST_BYTES // row_bytes)
+            self._capacity = min(self._scale * _MOST_STRINGS, _MOST_BYTES // row_bytes)
             self._tables.append(parts, max(self._capacity, len(self._index)))
         return rows

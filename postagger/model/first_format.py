@@ -14,8 +14,8 @@ from postagger.model.members import Members
 from postagger.model.segmenter import StoredClassifier, stored_array, unpack_classifier
 from postagger.text.boundaries.edges import Closing, Opening
 from postagger.text.boundaries.verdicts import Rule
+from postagger.text.row import Row, hashed
 from postagger.text.segmenter.expansions import Expansion
-from postagger.text.segmenter.row import Row, hashed
 from postagger.text.segmenter.segmenter import Segmenter
 from postagger.text.segmenter.tokenizer import Tokenizer, marks_in_row, mended_typos
 from postagger.text.usage import Trait, Usage

@@ -38,7 +38,8 @@ class Renderer:
         """The output for a task. A piece holds one sentence at most."""
         writer = WRITERS[self.format]
         if isinstance(task, Block):
-            sentences = self.tagger.split(task, spans=writer.has_spans_and_confidence)
+            spaced = writer.has_spacing and task.layout != "tokens"
+            sentences = self.tagger.split(task, spans=writer.has_spans_and_confidence or spaced)
         elif isinstance(task, Unparsed):
             format = FORMATS[task.format]
             if format.read_documents:

@@ -155,6 +155,8 @@ class Tagger:
     def split(self, block: Block, spans: bool = True) -> list[Sentence]:
         """Find the sentences of a block of text. Without `spans`, offsets may be left out."""
         with self._lock:
+            # Which way a quote faces is told by the spaces around it.
+            spans = spans or (self.model.manifest.penn_quotes and block.layout != "tokens")
             return split_block(block, lambda: self._segmenter, spans)
 
     def predict(self, sentences: Sequence[Sentence], trusted: Sequence[str] = ()) -> Prediction:

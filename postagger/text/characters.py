@@ -32,19 +32,6 @@ _NEEDS_CLUSTERS = re.compile(f"[me{INVISIBLE}{FILLER}]")
 _CLUSTER = r"\p{Regional_Indicator}{2}(?=\p{Regional_Indicator})|\X"
 _SELECTORS = re.compile("[\ufe00-\ufe0f]+")
 
-_URL_BODY = r"""(?:[^\s<>"()\[\]{}—\u3000-\u303f\uff00-\uff65]|\([^\s()]{0,99}\))*+"""
-_NAME = r"[a-z0-9à-öø-ž\u0400-\u04ff_%+-]"
-_DOMAIN = r"(?:(?:com|org|net|edu|gov|io)(?-i:\.[a-z]{2}\b)?|(?-i:(?:co|ac)\.[a-z]{2}))"
-# Slow to compile, so that is left until a chunk needs it.
-_WHOLE = rf"""(?xi)(?<![a-z0-9])(?:
-        (?P<link> (?:[a-z]{{2,9}}://|www\.|mailto:){_URL_BODY}
-          | (?<![._%+-]){_NAME}(?:\.|{_NAME}){{0,63}}+@{_NAME}{{1,63}}+(?:\.{_NAME}{{1,63}}+)+
-          | (?<![.-])(?:[a-z0-9-]{{1,63}}+\.){{1,5}}{_DOMAIN}\b(?:/{_URL_BODY})?
-          | (?<![\w@\#])[@\#](?=\d{{0,9}}[^\W\d])[^\W\u3040-\u9fff]+ )
-      | (?<![.,])\d{{1,20}}+(?:[.,]\d+)++
-      | (?<!\.)(?:[a-z]\.){{2,}}+(?![a-z.]) )"""
-_MAYBE_WHOLE = re.compile(r"(?<!\S)\S*?(?:[@#]|[.,:][^\s\"')])\S*")
-
 
 def blank_unseen(text: str) -> str:
     """The text at the same length, with LF for every line end and spaces for what cannot be seen.
@@ -157,14 +144,3 @@ def view_of(chunk: str) -> View:
         starts += [cluster.start()] * len(shown)
         ends += [cluster.end()] * len(shown)
     return View("".join(text), starts, ends)
-
-
-def whole_spans(text: str) -> list[tuple[int, int, bool]]:
-    """Links, addresses, @names, #tags, numbers and initials. The flag marks a token of its own."""
-    spans = []
-    for chunk in _MAYBE_WHOLE.finditer(text):
-        for found in re.compile(_WHOLE).finditer(text, *chunk.span()):
-            link = found["link"] is not None
-            length = len(found[0].rstrip(".,;:!?'…*") if link else found[0])
-            spans.append((found.start(), found.start() + length, link))
-    return spans

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from postagger.text.characters import Chunks, Seam, merge_chunks
+from postagger.text.characters import UNSPACED_LETTERS, Chunks, Seam, merge_chunks
 from postagger.text.usage import Trait, Usage
 
 _HYPHENS, _SOFT_HYPHEN = "-‐¬", "\u00ad"
-_LETTERS = re.compile(r"[^\W\d_]{1,40}")
+_LETTERS = re.compile(rf"[^\W\d_{UNSPACED_LETTERS}]{{1,40}}")
 
 
 def join_broken_words(chunks: Chunks, text: str, usage: Usage) -> Chunks:

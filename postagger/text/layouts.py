@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -90,7 +91,7 @@ def split_block(block: Block, segmenter: Callable[[], Segmenter], spans: bool) -
             return sentences
 
     chunks = find_chunks(blanked)
-    sentences, lines = _sentences(block, chunks, segmenter) if chunks.texts else ([], [])
+    sentences, lines = _sentences(block, chunks, segmenter, spans) if chunks.texts else ([], [])
     if not by_line:
         return sentences
     aligned: list[Sentence] = []
@@ -113,7 +114,7 @@ def paragraph_lengths(chunks: Chunks, layout: str) -> np.ndarray:
 
 
 def _sentences(
-    block: Block, chunks: Chunks, segmenter: Callable[[], Segmenter]
+    block: Block, chunks: Chunks, segmenter: Callable[[], Segmenter], with_spans: bool
 ) -> tuple[list[Sentence], list[int]]:
     """The sentences, and the line on which each begins."""
     if block.layout == "text":
@@ -131,6 +132,9 @@ def _sentences(
 
     edges = _bounded(np.append(0, lasts + 1), starts)
     firsts, lasts = edges[:-1], edges[1:] - 1
+    lines = chunks.lines[chunks.starts.searchsorted(starts[firsts], "right") - 1].tolist()
+    if not with_spans:
+        return [Sentence(forms[first:stop]) for first, stop in pairwise(edges.tolist())], lines
     paragraph_starts = chunks.starts[lengths.cumsum() - lengths][int(block.resumes) :]
     opening = set(paragraph_starts.tolist()) if in_paragraphs else set()
     spaced = np.append(starts[firsts[1:]] > ends[lasts[:-1]], True).tolist()
@@ -144,7 +148,7 @@ def _sentences(
         spans = all_starts[first:stop], all_ends[first:stop]
         written, opens = text[start - offset : end - offset], start - offset in opening
         sentences.append(Sentence(forms[first:stop], {}, written, start, *spans, opens, space))
-    return sentences, chunks.lines[chunks.starts.searchsorted(starts[firsts], "right") - 1].tolist()
+    return sentences, lines
 
 
 def _bounded(edges: np.ndarray, starts: np.ndarray) -> np.ndarray:

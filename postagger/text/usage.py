@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from postagger.features.hashing import KeyIndex
+from postagger.features.hashing import HashedStrings, KeyIndex
 from postagger.features.spelling import Spelling
+from postagger.forms import fold_case
 
 
 class Trait:
@@ -53,7 +54,7 @@ class Usage:
         capitals = np.uint16(Trait.SMALL | Trait.NAME | Trait.OPENER)
         added = np.where(self.at(other.keys) & capitals, other.traits & ~capitals, other.traits)
         keys, traits = _united(np.append(self.keys, other.keys), np.append(self.traits, added))
-        return Usage(keys, traits, self.keeps_stops, self.writes_ordinals or other.writes_ordinals)
+        return replace(self, keys=keys, traits=traits)
 
     def with_words_of(self, other: "Usage") -> "Usage":
         """Our abbreviations and whole words, with all else as the other has it."""
@@ -80,13 +81,15 @@ class Usage:
         return np.where(exact, exact, self.at(folded) & Trait.STOPPED)
 
     def of_words(self, words: Sequence[str]) -> list[int]:
-        return self.at(Spelling(words).words[:, 1]).tolist() if words else []
+        return self.at(HashedStrings(list(map(fold_case, words))).whole).tolist() if words else []
 
     def of_stopped(self, words: Sequence[str]) -> list[int]:
         """The traits that each word has when a stop follows it."""
         if not words:
             return []
-        return self.stopped_at(*Spelling([f"{word}." for word in words]).words.T).tolist()
+        written = [f"{word}." for word in words]
+        spellings = HashedStrings(written), HashedStrings(list(map(fold_case, written)))
+        return self.stopped_at(*(each.whole for each in spellings)).tolist()
 
 
 def _united(keys: np.ndarray, traits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

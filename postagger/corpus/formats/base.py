@@ -52,6 +52,8 @@ class Writer:
     columns: Literal["one", "main", "usual", "all"]
     has_alternatives: bool = True
     has_spans_and_confidence: bool = False
+    # It shows how raw text was spaced and parted into paragraphs, which takes spans too.
+    has_spacing: bool = False
     # Writes for a terminal, in colour or not, if that takes more than escaping control codes.
     write_for_terminal: Callable[[Sentence, Sequence[str], bool], str] | None = None
     # Writes a document's own record with its sentences added, in pieces.

@@ -324,6 +324,7 @@ FORMATS = (
             suffixes=(".conllu", ".conllup", ".conll", ".txt"),
             columns="all",
             has_alternatives=False,
+            has_spacing=True,
             harmonise=_with_distinct_ids,
             finisher=_Finisher,
         ),

@@ -1,12 +1,13 @@
 """How a chunk opens and how it closes, as far as that tells where sentences end."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
 
+from postagger.text.row import CASED, WORDY, Row
 from postagger.text.terms import Terms
 from postagger.text.usage import Trait, Usage
 
@@ -22,6 +23,7 @@ class Opening(IntEnum):
     DOT = auto()  # one of `. . .`
     DASH = auto()
     LINK = auto()
+    SMILEY = auto()  # `:)`, or an emoji
     OPENER = auto()  # `The`, `However`
     RAISED = auto()  # a capital on a word that is mostly in lower case
     NAME = auto()
@@ -57,10 +59,19 @@ class Closing(IntEnum):
     PAUSE = auto()  # `,`
     COLON = auto()  # `:`, `;`
     LINK = auto()
+    NUMERAL = auto()  # `XIV.`
+    SMILEY = auto()
 
 
-CAPITALISED = frozenset(kind for kind in Opening if kind >= Opening.OPENER)
+CAPITALISED = frozenset(kind for kind in Opening if Opening.OPENER <= kind <= Opening.CAPITALS)
 UNFINISHED = frozenset([Closing.NONE, Closing.PAUSE, Closing.COLON, Closing.LINK])
+
+
+def among(kinds: np.ndarray, chosen: Iterable[int]) -> np.ndarray:
+    """Whether each opening, or each closing, is one of these. It is faster than `np.isin`."""
+    table = np.zeros(max(len(Opening), len(Closing)), bool)
+    table[list(chosen)] = True
+    return table.take(kinds)
 
 
 class Edges(NamedTuple):
@@ -71,31 +82,51 @@ class Edges(NamedTuple):
     is_marker: np.ndarray  # it looks like the marker of a list item or a heading
     is_linking: np.ndarray  # it is a word such as `of`, which no sentence ends in
     is_reporting: np.ndarray  # it is a word such as `said`
+    opens_bracket: np.ndarray
+    is_lone_mark: np.ndarray  # it is one character, and no letter or digit
 
     @classmethod
-    def of(cls, views: Sequence[str], traits: np.ndarray, usage: Usage, terms: Terms) -> "Edges":
-        """`traits` are those of each chunk, without the punctuation around it."""
-        is_marker = [
-            len(view) < 9 and not view.isalpha() and bool(MARKER.fullmatch(view)) for view in views
-        ]
-        openings, closings = _openings(views, traits, usage), _closings(views, usage, terms)
-        links = np.array(
-            [n for n, view in enumerate(views) if "://" in view or "@" in view[1:]], int
+    def of(cls, views: Sequence[str], row: Row, usage: Usage, terms: Terms) -> "Edges":
+        """`row` holds the same chunks as `views`."""
+        traits = row.chunk_traits(usage)
+        first, last = row.classes[row.chunks.starts], row.classes[row.chunks.stops - 1]
+
+        # Most chunks are a word and at most a comma or a stop, and are classed all at once.
+        openings = np.where(first == ord("x"), Opening.LOWER, _capital(traits, usage))
+        closings = np.select(
+            [last == ord(mark) for mark in _PAUSES], list(_PAUSES.values()), Closing.NONE
         )
+        if not terms:
+            closings[row.ordinary_stops(usage)] = Closing.STOP
+        others = np.flatnonzero(~row.plain_chunks).tolist()
+        openings[others] = _openings([views[n] for n in others], usage)
+        closed = np.flatnonzero((closings == Closing.NONE) & ~CASED.take(last)).tolist()
+        closings[closed] = _closings([views[n] for n in closed], usage, terms)
+
+        links = np.array([n for n in others if "://" in views[n] or "@" in views[n][1:]], int)
         openings[links] = Opening.LINK
         closings[links[closings[links] == Closing.NONE]] = Closing.LINK
+        smileys = [n for n in others if _SMILEY.fullmatch(views[n])]
+        openings[smileys], closings[smileys] = Opening.SMILEY, Closing.SMILEY
+        longest = np.where(row.plain_chunks, len("viii."), _LONGEST_MARKER)
+        is_marker = (row.chunks.stops - row.chunks.starts <= longest) & ~CASED.take(last)
+        short = np.flatnonzero(is_marker).tolist()
+        is_marker[short] = [MARKER.fullmatch(views[n]) is not None for n in short]
         return cls(
-            openings,
-            closings,
-            np.array(is_marker, bool),
-            (traits & Trait.LINKING > 0) & (closings == Closing.NONE),
-            traits & Trait.REPORTING > 0,
+            openings=openings.astype(np.uint8),
+            closings=closings.astype(np.uint8),
+            is_marker=is_marker,
+            is_linking=(traits & Trait.LINKING > 0) & (closings == Closing.NONE),
+            is_reporting=traits & Trait.REPORTING > 0,
+            opens_bracket=(first == ord("(")) | (first == ord("[")),
+            is_lone_mark=(row.chunks.stops - row.chunks.starts == 1) & ~WORDY.take(first),
         )
 
 
 BULLETS = "•‣◦▪⁃●■"
 MARKER = re.compile(
     rf"""(?x) [-*+–—{BULLETS}] | \#{{1,6}} | \#\. | [1-9]\d?(?:\.\d\d?)+
+    | (?:\(\w{{1,4}}\)){{2,}} | \([A-Za-z][-–,][A-Za-z]\)
     | [{BULLETS}(]?
       (?P<label> \d{{1,3}} | [A-Za-z] | [ivx]{{2,4}} | [IVX]{{2,4}} | \d\d?(?:\.\d\d?)+ )
       (?:\.\)|[.)])"""
@@ -104,7 +135,7 @@ LETTERS = r"[^\W\d_]"
 # A word as `Usage` lists it. It keeps an apostrophe before more letters, so `l'eau` is two words.
 WORD = re.compile(rf"{LETTERS}++(?:'(?={LETTERS}))?")
 # A word before a stop, with any stops inside it: `Ph.D`.
-STOPPED = rf"(?<![\w.'°]){LETTERS}{{1,12}}+(?:\.{LETTERS}{{1,4}}+){{0,4}}"
+STOPPED = rf"(?<![\w.°])(?<!\w'){LETTERS}{{1,12}}+(?:\.{LETTERS}{{1,4}}+){{0,4}}"
 OPENERS, CLOSERS = "\"'([{«»‹›¿¡_*", "\"')]}»«›‹_*"
 
 _NOTE = r"(?:\[[\w ,–-]{1,12}\]|[⁰¹²³⁴-⁹†‡])"
@@ -112,10 +143,11 @@ _DASHES = "-–—―"
 _TAIL = 40
 _CLOSING = re.compile(
     rf"""(?x)
-      (?P<OMISSION> [(\[](?:\.{{3}}|…|[?!]+)[)\]] )$
+      (?P<OMISSION> [(\[](?:\.{{3}}|…|[?!]+)[)\]]["']? )$
     | (?P<FOOTNOTE> [.?!]["')]*+{_NOTE}++ | (?<=[a-z)]{{3}})\.["')]?\d{{1,3}}(?:[,–-]\d{{1,3}})*+ )$
     | (?P<ELLIPSIS> \.\.|… )$
     | (?P<word> {STOPPED} )\.$
+    | (?P<enclosed> {STOPPED} )\.[)\]]$
     | (?P<NUMBER> ^[("']?\d{{1,2}}\. )$
     | (?P<DOT> ^["'(]?\. )$
     | (?P<NUMBERING> °\. )$
@@ -126,47 +158,43 @@ _CLOSING = re.compile(
     | (?P<BRACKETED_STOP> [.?!…]["'»]?[)\]]["')\]]*+ )$
     """
 )
+_SMILEY = re.compile(r">?[:;=]['-]?(?:[()/|*]+|[DPp])|\^_*\^|<3+|[☀-➿\U0001f300-\U0001faff]+")
 _PAUSES = {",": Closing.PAUSE, ";": Closing.COLON, ":": Closing.COLON}
 _LABEL = re.compile(r"[A-Z]{1,2}-?\d|[§¶#]|[IVX]{2,5}\b|[VX]\b[^.]|I[;)]")
 _INITIALS = re.compile(
-    rf"(?:{LETTERS}{{1,2}}\.)+{LETTERS}|(?:[A-Z]\.)+[A-Z][a-z]+(?:\.[A-Z][a-z]*)*"
+    rf"(?:{LETTERS}{{1,2}}\.)+{LETTERS}|(?:[A-Z][A-Za-z]{{0,2}}\.)+[A-Z][A-Za-z]*(?:\.[A-Z][a-z]*)*"
 )
 _CONSONANTS = re.compile(r"(?i)[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]{2,6}")
 _RUN_TOGETHER = re.compile(rf"{LETTERS}{{4,}}\.[A-Z][a-z]")
 _ROMAN = re.compile("[IVX]{2,5}")
-_LONGEST_ODD_WORD = 6
+_LONGEST_ODD_WORD, _LONGEST_MARKER = 6, 16
 
 
-def _openings(views: Sequence[str], traits: np.ndarray, usage: Usage) -> np.ndarray:
-    kinds = np.full(len(views), Opening.LOWER, np.uint8)
-    capitalised: list[int] = []
-    words: dict[int, str] = {}  # for the chunks that hold more than their word
-    for number, view in enumerate(views):
-        if view[0].islower():
-            continue
-        if view.isalpha() and view.istitle():
-            capitalised.append(number)
-        elif isinstance(found := _opening(view), str):
-            words[number] = found
-        else:
-            kinds[number] = found
-    traits = np.append(
-        traits[capitalised], np.array(usage.of_words(list(words.values())), np.uint16)
-    )
+def _openings(views: Sequence[str], usage: Usage) -> np.ndarray:
+    found = [Opening.LOWER if view[0].islower() else _opening(view) for view in views]
+    words = {number: each for number, each in enumerate(found) if isinstance(each, str)}
+    kinds = np.array([0 if isinstance(each, str) else each for each in found], np.uint8)
+    kinds[list(words)] = _capital(np.array(usage.of_words(list(words.values())), np.uint16), usage)
+    return kinds
+
+
+def _capital(traits: np.ndarray, usage: Usage) -> np.ndarray:
+    """What a capital means on words with these traits."""
     is_name, is_opener = traits & Trait.NAME > 0, traits & Trait.OPENER > 0
-    kinds[[*capitalised, *words]] = np.select(
+    return np.select(
         [is_name & is_opener, is_name, is_opener, traits & Trait.SMALL > 0],
         [Opening.OPENING_NAME, Opening.NAME, Opening.OPENER, Opening.RAISED],
         Opening.UNKNOWN if usage.knows_capitals else Opening.RAISED,
     )
-    return kinds
 
 
 def _opening(view: str) -> Opening | str:
     """The kind of opening, or the capitalised word on which that depends."""
+    if view.isalpha() and view.istitle():
+        return view
     if view[0] in ",;:)]":
         return Opening.PAUSE
-    if view.rstrip(CLOSERS) == ".":
+    if view.strip(OPENERS + CLOSERS) == ".":
         return Opening.DOT
     if not view.strip(_DASHES):
         return Opening.DASH
@@ -186,26 +214,29 @@ def _opening(view: str) -> Opening | str:
 def _closings(views: Sequence[str], usage: Usage, terms: Terms) -> np.ndarray:
     kinds = np.zeros(len(views), np.uint8)
     stopped: dict[int, str] = {}
+    enclosed: dict[int, str] = {}  # a word, its stop and a bracket: `ed.)`
     for number, view in enumerate(views):
-        if view[-1].isalpha():
-            continue
-        if view[-1] in _PAUSES:
-            kinds[number] = _PAUSES[view[-1]]
-        elif view[-1] == "." and view[:-1].isalpha():
+        if view[-1] == "." and view[:-1].isalpha():
             stopped[number] = view[:-1]
         elif found := _CLOSING.search(view, max(0, len(view) - _TAIL)):
             if found["word"]:
                 word = found["word"]  # in `came.Dr.` it is the last part that counts
                 stopped[number] = word.partition(".")[2] if _RUN_TOGETHER.match(word) else word
+            elif found["enclosed"]:
+                enclosed[number] = found["enclosed"]
             else:
                 kinds[number] = Closing[found.lastgroup or ""]
     words = list(stopped.values())
     kinds[list(stopped)] = list(map(_stop, words, usage.of_words(words), usage.of_stopped(words)))
+    kinds[list(enclosed)] = [
+        Closing.TRAILING if traits & Trait.ABBREVIATION else Closing.BRACKETED_STOP
+        for traits in usage.of_stopped(list(enclosed.values()))
+    ]
     if usage.writes_ordinals:
-        kinds[kinds == Closing.NUMBER] = Closing.ORDINAL
+        kinds[among(kinds, (Closing.NUMBER, Closing.NUMERAL))] = Closing.ORDINAL
     if terms:
         ordinary = (Closing.STOP, Closing.ODD_STOP, Closing.SHORT, Closing.NUMBERING, Closing.MARK)
-        for number in np.flatnonzero(np.isin(kinds, ordinary)).tolist():
+        for number in np.flatnonzero(among(kinds, ordinary)).tolist():
             if terms.ends(views[number]):
                 kinds[number] = Closing.ABBREVIATION
     return kinds
@@ -219,7 +250,7 @@ def _stop(word: str, traits: int, stopped_traits: int) -> Closing:
         is_word = traits & Trait.NAME and traits & Trait.OPENER
         return Closing.WORD_OR_INITIAL if is_word else Closing.INITIAL
     if _ROMAN.fullmatch(word):
-        return Closing.NUMBER
+        return Closing.NUMERAL
     if stopped_traits & Trait.TRAILING:
         return Closing.TRAILING
     if stopped_traits & Trait.ABBREVIATION or ("." in word and _INITIALS.fullmatch(word)):
@@ -228,8 +259,10 @@ def _stop(word: str, traits: int, stopped_traits: int) -> Closing:
         return Closing.NUMBERING
     if len(word) == 1 and word.islower():
         return Closing.SHORT
+    # `Sr` is an abbreviation though it is seen without its stop too, but `hmm` is a word.
+    is_word = traits & (Trait.COMMON if word.istitle() else Trait.WORD)
+    if not is_word and word[1:].islower() and _CONSONANTS.fullmatch(word):
+        return Closing.ABBREVIATION
     if traits & Trait.WORD or len(word) > _LONGEST_ODD_WORD or not word[1:].islower():
         return Closing.STOP
-    if _CONSONANTS.fullmatch(word):
-        return Closing.ABBREVIATION
     return Closing.SHORT if len(word) <= 3 + word.istitle() else Closing.ODD_STOP

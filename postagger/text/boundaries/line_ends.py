@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postagger.text.boundaries.edges import CAPITALISED, UNFINISHED, Closing, Edges, Opening
+from postagger.text.boundaries.edges import CAPITALISED, UNFINISHED, Closing, Edges, Opening, among
 from postagger.text.boundaries.verdicts import END, NO_END
 from postagger.text.characters import Chunks
 
@@ -64,7 +64,7 @@ def judge_lines(verdicts: np.ndarray, chunks: Chunks, lengths: np.ndarray, edges
 
 
 def _paragraphs(chunks: Chunks, lengths: np.ndarray, edges: Edges) -> Iterator[list[_Line]]:
-    """The lines of each paragraph that has several."""
+    """The lines of each paragraph in which a line may have been ended on purpose."""
     firsts = np.flatnonzero(np.diff(chunks.lines, prepend=-1))
     if len(firsts) == len(lengths):
         return
@@ -76,12 +76,18 @@ def _paragraphs(chunks: Chunks, lengths: np.ndarray, edges: Edges) -> Iterator[l
     margins = 0.75 * np.maximum(above, np.roll(widths, -1)).clip(max=_WIDEST)
     next_words = np.roll(chunks.ends[firsts] - chunks.starts[firsts], -1)
     has_room = widths + 1 + next_words <= margins.clip(min=_NARROWEST)
-    columns = (
-        *(firsts, lasts, widths, has_room),
-        *(edges.openings[firsts], edges.closings[lasts], edges.is_marker[firsts]),
-    )
-    lines = list(map(_Line, *(column.tolist() for column in columns)))
-    yield from (lines[start:stop] for start, stop in pairwise(bounds.tolist()) if stop > start + 1)
+    openings, closings = edges.openings[firsts], edges.closings[lasts]
+    has_marker = edges.is_marker[firsts]
+
+    # Most paragraphs are plainly wrapped, and are passed over without a look at each line.
+    has_capital = among(openings, CAPITALISED)
+    may_be_verse = has_capital & np.roll(has_capital, -1) & among(closings, UNFINISHED)
+    telling = has_room | np.roll(has_marker, -1) | may_be_verse
+    telling[bounds[1:] - 1] = False
+    columns = (firsts, lasts, widths, has_room, openings, closings, has_marker)
+    for number in np.flatnonzero(np.logical_or.reduceat(telling, bounds[:-1])).tolist():
+        own = slice(bounds[number], bounds[number + 1])
+        yield list(map(_Line, *(column[own].tolist() for column in columns)))
 
 
 def _running_on(paragraph: Sequence[_Line], edges: Edges) -> set[int]:

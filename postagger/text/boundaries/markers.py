@@ -44,8 +44,9 @@ class _Marker(NamedTuple):
 def judge_markers(verdicts: np.ndarray, chunks: Chunks, lengths: np.ndarray, edges: Edges) -> None:
     """Add verdicts around the chunks that look like markers, and are.
 
-    One is a marker if it opens a sentence. Within a line it is one if it begins a list after a
-    stop or a colon, or goes on with a list, as `2.` does in `1. Boil water 2. Add rice`.
+    One is a marker if it opens a sentence. Within a line it is one if it follows a stop or a colon
+    and is a first number, a bracketed label or a dash, or if it goes on with a list, as `2.` does
+    in `1. Boil water 2. Add rice`.
     """
     candidates = np.flatnonzero(edges.is_marker[:-1])
     candidates = candidates[chunks.lines[candidates] == chunks.lines[candidates + 1]]
@@ -58,15 +59,19 @@ def judge_markers(verdicts: np.ndarray, chunks: Chunks, lengths: np.ndarray, edg
         marker = _Marker.of(chunks.texts[at])
         follows_bullet = last_marker == at - 1
         if not (at == 0 or verdicts[at - 1] == END or follows_bullet):
-            before = edges.closings[at - 1]
-            if marker.label and edges.openings[at + 1] not in CAPITALISED:
+            before = int(edges.closings[at - 1])
+            if marker.label and int(edges.openings[at + 1]) not in CAPITALISED:
                 continue
             if marker in expected:
                 unfinished = before in (Closing.PAUSE, Closing.LEADING, Closing.NUMBERING)
                 if marker.label and (unfinished or edges.is_linking[at - 1]):
                     continue
                 verdicts[at - 1] = END
-            elif marker.label not in _FIRST_LABELS or before not in _BEFORE_LISTS:
+            elif before not in _BEFORE_LISTS or not (
+                marker.label in _FIRST_LABELS
+                or chunks.texts[at][-1] == ")"
+                or edges.is_lone_mark[at]
+            ):
                 continue
         verdicts[at] = NO_END
         expected.discard(marker)

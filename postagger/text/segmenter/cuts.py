@@ -7,19 +7,22 @@ from typing import NamedTuple
 import numpy as np
 
 from postagger.features.hashing import KeySet
-from postagger.text.characters import whole_spans
+from postagger.text.row import CASED, DIGIT, WORDY, Row, Spans, class_set, stretches
 from postagger.text.segmenter.classifier import Questions
 from postagger.text.segmenter.evidence import ATTRIBUTES, Evidence
-from postagger.text.segmenter.row import CASED, DIGIT, WORDY, Row, Spans, class_set, stretches
 from postagger.text.usage import Trait, Usage
 
 _INSIDE_WORDS, _INSIDE_NUMBERS = class_set("-'._&"), class_set(",:/")
+_BRACKETS, _OUTER_MARKS = class_set("()[]"), class_set(',;?!"')
 _REPEATS = class_set(".-!?*=_~+#<>")
 # Plain text's spelling of a dash, and of the marks around a word in italics.
 _DASH = re.compile(r"--(?<!---)(?![->])(?<![^\w\s.,;:!?'\")\]]--)")
 _ITALICS = re.compile(r"_(?:(?<!\w_)(?=[^\W\d_]++(?!_\w))|(?<=[^\W\d_]_)(?!\w))")
 # The brackets of a footnote mark after a stop: `1932.[4]`.
 _FOOTNOTE = re.compile(r"\[(?<=[.,!?\]\")]\[)\w{1,3}\]")
+_HYPHENATED = re.compile(r"(?<![\w-])([^\W\d_]{2,5})-([^\W\d_]{3,})(?!\w|-\w)")
+# What follows the dot is in lower case, or has a capital inside, so it opens no sentence.
+_DOTTED = re.compile(r"(?<![^\W_])([A-Za-z]{2,}+)\.(?=([a-z]{2,}+|[A-Z][a-z]*+[A-Z]))")
 
 
 class Settled(NamedTuple):
@@ -48,27 +51,42 @@ class Cuts:
 
     @cached_property
     def settled(self) -> Settled:
-        """The gaps that no classifier is asked about."""
-        row = self._row
-        never = (row.classes == ord("m")) & ~row.edges
-        always = row.edges | (row.classes == ord("e")) | (row.before == ord("e"))
-        for start, stop, alone in whole_spans(row.text):
+        """The gaps that no classifier is asked about. Where both hold, `never` prevails."""
+        row, traits = self._row, self._usage.at(self._row.core_keys)
+        always = row.edges | self._beside_punctuation()
+        never = (row.classes == ord("m")) & ~row.edges  # before a combining mark
+        never |= self._inside_whole_words(traits) | self._inside_real_words(traits)
+        for start, stop, alone in row.whole_spans():
             never[start + 1 : stop] = True
             always[start] |= alone
             always[stop] |= alone
         for mark in _DASH.finditer(row.text):
             never[mark.start() + 1] = always[mark.start()] = always[mark.end()] = True
-        for mark in (*_ITALICS.finditer(row.text), *_FOOTNOTE.finditer(row.text)):
-            start, stop = mark.span()
-            always[[start, start + 1, stop - 1, stop]] = True
-
-        traits = self._usage.at(row.core_keys)
-        never |= self._inside_whole_words(traits) | self._inside_real_words(traits)
-        never[self._old_hyphens()] = True
+        for marks in (self._old_hyphens(), self._dots_in_names()):
+            never[marks] = never[marks + 1] = True
         if self._usage.keeps_stops:
             stops = self._stops_of_abbreviations()
             never[stops] = always[stops + 1] = True
         return Settled(never, always & ~never)
+
+    def _beside_punctuation(self) -> np.ndarray:
+        """The gaps that are cut in any language.
+
+        They lie around an emoji, between a word and a bracket, between a word and a quote or a
+        comma at its chunk's edge, and before an ordinary word's stop.
+        """
+        row = self._row
+        gaps = (row.classes == ord("e")) | (row.before == ord("e"))
+        gaps |= _BRACKETS.take(row.classes) & WORDY.take(row.before)
+        gaps |= _BRACKETS.take(row.before) & WORDY.take(row.classes)
+        firsts, lasts = row.chunks.starts, row.chunks.stops - 1
+        gaps[firsts[(row.classes[firsts] == ord('"')) & CASED.take(row.after[firsts])] + 1] = True
+        gaps[lasts[_OUTER_MARKS.take(row.classes[lasts]) & WORDY.take(row.before[lasts])]] = True
+        gaps[lasts[row.ordinary_stops(self._usage)]] = True
+        for mark in (*_ITALICS.finditer(row.text), *_FOOTNOTE.finditer(row.text)):
+            start, stop = mark.span()
+            gaps[[start, start + 1, stop - 1, stop]] = True
+        return gaps
 
     def _cores_where(self, chosen: np.ndarray) -> Spans:
         return Spans(*(ends[chosen] for ends in self._row.cores))
@@ -101,16 +119,29 @@ class Cuts:
         gaps[places] = self._usage.at(row.folded.spans(starts, places)) & Trait.WORD == 0
         return gaps
 
-    def _old_hyphens(self) -> list[int]:
-        """The gaps around a hyphen that stands in a common word: `to-morrow`."""
-        found = list(
-            re.finditer(r"(?<![\w-])([^\W\d_]{2,5})-([^\W\d_]{3,})(?![\w]|-\w)", self._row.text)
-        )
+    def _old_hyphens(self) -> np.ndarray:
+        """The places of hyphens that stand in a common word: `to-morrow`."""
+        found = self._row.matches(_HYPHENATED, self._row.inner_marks("-"))
         traits = self._usage.of_words([each[1] + each[2] for each in found])
-        hyphens = [
-            each.end(1) for each, own in zip(found, traits, strict=True) if own & Trait.COMMON
-        ]
-        return [*hyphens, *(hyphen + 1 for hyphen in hyphens)]
+        pairs = zip(found, traits, strict=True)
+        return np.array([each.end(1) for each, own in pairs if own & Trait.COMMON], int)
+
+    def _dots_in_names(self) -> np.ndarray:
+        """The places of dots such as those of `os.path` and `notes.txt`.
+
+        Not after an abbreviation, nor before a word that may open a hastily typed sentence.
+        """
+        found = self._row.matches(_DOTTED, self._row.inner_marks("."))
+        before = self._usage.of_stopped([each[1] for each in found])
+        after = self._usage.of_words([each[2] for each in found])
+        return np.array(
+            [
+                each.end(1)
+                for each, stopped, traits in zip(found, before, after, strict=True)
+                if not stopped & Trait.ABBREVIATION and not traits & (Trait.OPENER | Trait.LINKING)
+            ],
+            int,
+        )
 
     def _stops_of_abbreviations(self) -> np.ndarray:
         """The places of stops that follow a core, and make an abbreviation with it."""

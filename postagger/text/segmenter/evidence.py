@@ -17,7 +17,7 @@ from functools import cached_property
 import numpy as np
 
 from postagger.features.hashing import HashedText, KeySet, scramble
-from postagger.text.segmenter.row import CASED, Row, Spans, class_set, stretches
+from postagger.text.row import CASED, Row, Spans, class_set, stretches
 
 # Stretches of characters, and of their classes, counted from the gap.
 _GRAMS = ((-1, 0), (0, 1), (-2, -1), (1, 2), (-2, 0), (0, 2), (-3, 0), (0, 3), (-4, 0), (0, 4))

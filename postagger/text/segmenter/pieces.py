@@ -1,6 +1,8 @@
 """What is known of each distinct chunk and of its words, worked out once and kept in tables."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +11,12 @@ from postagger.features import spelling
 from postagger.features.cache import FormCache, Tables
 from postagger.features.hashing import neighbours, scramble
 from postagger.text.boundaries.edges import Closing, Edges
-from postagger.text.boundaries.verdicts import NO_END, OPEN
+from postagger.text.boundaries.verdicts import END, NO_END, OPEN
 from postagger.text.characters import Chunks
-from postagger.text.segmenter.tokenizer import Batch, Tokenizer
+from postagger.text.row import Spans
+from postagger.text.segmenter.tokenizer import Batch, Tokenizer, Words
 from postagger.text.terms import Terms
+from postagger.text.usage import Trait, Usage
 
 _SPELLED = ("word", "shape", "initial", "length", "suffix3")
 # `opening` and `closing` are those of the word's chunk, if the word is at that end of it.
@@ -29,6 +33,10 @@ _ROLES = {
     **dict.fromkeys("。！？", WIDE_STOP),
     **dict.fromkeys(",;:", PAUSE),
 }
+_NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
+# Room for the words of a full cache. To grow a table is to copy it, and untouched room is free.
+_USUAL_WORDS = 300_000
+_LONGEST_TITLE = 4
 
 
 class ChunkTable(NamedTuple):
@@ -49,8 +57,10 @@ class WordTable(NamedTuple):
     ends: np.ndarray
     gaps: np.ndarray
     roles: np.ndarray
+    nesting: np.ndarray  # 1 for a bracket that opens, and -1 for one that closes
     verdicts: np.ndarray  # on the gap after the word, if that is inside its chunk
     attributes: np.ndarray  # [words, ATTRIBUTES]
+    key_parts: np.ndarray  # [words, 2]: its share in the key of the gap after it, and before it
 
 
 class Pieces(NamedTuple):
@@ -71,15 +81,16 @@ class Pieces(NamedTuple):
 
     def gap_keys(self) -> np.ndarray:
         """A cheap key for the gap after each piece: its kind, and how the words around it begin."""
-        initials, gaps = self.attribute("initial"), self.attribute("gap")
-        return scramble(initials * np.uint64(3) + np.roll(initials, -1) + gaps * np.uint64(5))
+        own, initials = self.table.key_parts.take(self.rows, axis=0).T
+        return scramble(own + np.roll(initials, -1))
 
 
 class ChunkCache:
     def __init__(self, tokenizer: Tokenizer, terms: Terms) -> None:
         self._tokenizer, self._terms = tokenizer, terms
+        self._with_two_readings = np.fromiter(tokenizer.second_readings, np.uint64)
         self._words = Tables()
-        self._chunks = FormCache(self._analyse, on_clear=self._words.clear)
+        self._chunks = FormCache(self._analyse, on_clear=self._words.clear, scale=2)
 
     @property
     def chunks(self) -> ChunkTable:
@@ -120,42 +131,62 @@ class ChunkCache:
     def _analyse(self, requests: list[str]) -> ChunkTable:
         """Store the words of new chunks, and describe the chunks."""
         batch, tokenizer = Batch(requests), self._tokenizer
-        forms, owners, starts, ends = tokenizer.read(batch, self._terms)
-        counts = np.bincount(owners)
-        lasts = counts.cumsum() - 1
-        firsts = lasts - counts + 1
-        chunk_traits = np.zeros(len(counts), np.uint16)
-        chunk_traits[batch.row.owners(batch.row.cores.starts)] = tokenizer.usage.at(
-            batch.row.core_keys
-        )
-        edges = Edges.of(batch.views, chunk_traits, tokenizer.usage, self._terms)
-
-        gaps = np.where(starts == np.roll(starts, -1), SAME_TOKEN, NO_SPACE).astype(np.uint8)
-        gaps[lasts] = SPACE
-        word_openings, word_closings = np.zeros((2, len(forms)), np.uint8)
-        word_openings[firsts], word_closings[lasts] = edges.openings, edges.closings
-        spelled = spelling.Spelling(forms).attributes()[:, _PICKED]
-        traits = tokenizer.usage.at(spelled[:, _SPELLED.index("word")])
-        numbers = np.column_stack([gaps, word_openings, word_closings, traits])
-        roles = np.fromiter(map(_role, forms), np.uint8, len(forms))
-        described = ChunkTable(
-            first_words=self._words.size + firsts,
+        words = tokenizer.read(batch, self._terms)
+        edges = Edges.of(batch.views, batch.row, tokenizer.usage, self._terms)
+        counts = np.bincount(words.chunks)
+        stops = counts.cumsum()
+        table = _word_table(words, Spans(stops - counts, stops), edges, tokenizer.usage)
+        first_words = self._words.size + stops - counts
+        self._words.append(table, reserve=_USUAL_WORDS)
+        return ChunkTable(
+            first_words=first_words,
             word_counts=counts,
             edges=np.column_stack(edges),
-            has_second_reading=np.isin(
-                batch.row.chunk_keys, np.fromiter(tokenizer.second_readings, np.uint64)
-            ),
-            ends_in_lone_stop=(roles[lasts] == STOP) & (counts > 1),
+            has_second_reading=np.isin(batch.row.chunk_keys, self._with_two_readings),
+            ends_in_lone_stop=(table.roles[stops - 1] == STOP) & (counts > 1),
         )
-        # No sentence ends before a footnote's mark, or in a dotted name such as `os.PathLike`.
-        in_name = (roles == STOP) & (np.roll(traits, -1) == 0) & tokenizer.usage.knows_capitals
-        settled = in_name | (edges.closings == Closing.FOOTNOTE).take(owners)
-        verdicts = np.where(settled, NO_END, OPEN).astype(np.int8)
-        attributes = np.column_stack([spelled, scramble(numbers)])
-        self._words.append(
-            WordTable(np.array(forms, object), starts, ends, gaps, roles, verdicts, attributes)
-        )
-        return described
+
+
+def _word_table(words: Words, chunks: Spans, edges: Edges, usage: Usage) -> WordTable:
+    """`chunks` tells which of the words each chunk holds."""
+    lasts = chunks.stops - 1
+    gaps = np.where(words.starts == np.roll(words.starts, -1), SAME_TOKEN, NO_SPACE)
+    gaps[lasts] = SPACE
+    openings, closings = np.zeros((2, len(gaps)), np.uint8)
+    openings[chunks.starts], closings[lasts] = edges.openings, edges.closings
+
+    # `fox`, `fox,` and `fox.` share their word, and many chunks share a comma.
+    numbering: dict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(numbering.__getitem__, words.forms), np.intp, len(gaps))
+    distinct = list(numbering)
+    spelled = spelling.Spelling(distinct).attributes()[:, _PICKED].take(numbers, axis=0)
+    roles = np.fromiter(map(_role, distinct), np.uint8, len(distinct)).take(numbers)
+    nesting = np.fromiter(map(_NESTING.get, distinct, repeat(0)), np.int8).take(numbers)
+    forms = np.array(distinct, object).take(numbers)
+    traits = usage.at(spelled[:, _SPELLED.index("word")])
+
+    # No sentence ends before a footnote's mark, or at a dot in a name such as `os.PathLike`.
+    verdicts = np.where(edges.closings == Closing.FOOTNOTE, NO_END, OPEN).take(words.chunks)
+    dots = np.flatnonzero((numbers == numbering.get(".")) & (gaps != SPACE) & usage.knows_capitals)
+    for at in dots.tolist():
+        if edges.closings[words.chunks[at]] == Closing.LEADING and gaps[at + 1] == SPACE:
+            verdicts[at] = END if len(forms[at - 1]) > _LONGEST_TITLE else NO_END  # `came.Dr.`
+        elif not traits[at + 1] & (Trait.OPENER | Trait.LINKING):
+            verdicts[at] = NO_END
+    initials = spelled[:, _SPELLED.index("initial")]
+    return WordTable(
+        forms=forms,
+        starts=words.starts.astype(np.int32),
+        ends=words.ends.astype(np.int32),
+        gaps=gaps.astype(np.uint8),
+        roles=roles,
+        nesting=nesting,
+        verdicts=verdicts.astype(np.int8),
+        attributes=np.column_stack(
+            [spelled, scramble(np.column_stack([gaps, openings, closings, traits]))]
+        ),
+        key_parts=np.column_stack([3 * initials + 5 * scramble(gaps), initials]),
+    )
 
 
 def _role(form: str) -> int:

@@ -23,6 +23,10 @@ from postagger.text.segmenter.pieces import (
 # Of the stretch between two stops, or a paragraph's edges, that holds a word: how many words of
 # it lie on each side, how it opens, and how it closes.
 _STRETCH = ("since", "until", "began", "finishes")
+# Whether the paragraph opens with a capital and closes with a stop, as edited text does, and
+# whether a bracket is open.
+_SETTING = ("care", "bracketed")
+_END_ATTRIBUTES = (*ATTRIBUTES, *_STRETCH, *_SETTING)
 _DISTANCES = np.array([1, 2, 3, 4, 6, 9, 14, 22])
 _MOST_CLOSERS = 2
 
@@ -90,6 +94,11 @@ def end_questions(pieces: Pieces, verdicts: np.ndarray, edges: Edges) -> Questio
     around = windows(pieces.attributes_at, pieces.lengths)
     stopped[lasts] = True
     bounds = np.append(-1, np.flatnonzero(stopped))
+    firsts = lasts - pieces.lengths + 1
+    opening = edges.openings[pieces.chunk_lasts.searchsorted(firsts)]
+    care = 2 * (opening != Opening.LOWER) + (mark[lasts] == STOP)
+    nesting = pieces.table.nesting.take(pieces.rows)
+    brackets = np.append(-1, np.flatnonzero(nesting))
 
     def with_stretch(chosen: np.ndarray, reach: int) -> np.ndarray:
         first = bounds[bounds.searchsorted(chosen) - 1] + 1
@@ -99,11 +108,20 @@ def end_questions(pieces: Pieces, verdicts: np.ndarray, edges: Edges) -> Questio
             pieces.table.attributes[pieces.rows[first], ATTRIBUTES.index("initial")],
             pieces.table.attributes[pieces.rows[last], ATTRIBUTES.index("closing")],
         )
-        stretch = np.column_stack([*scramble(distances), *outer])
-        return np.dstack([around(chosen, reach), stretch[:, None].repeat(2 * reach + 1, axis=1)])
+        paragraph = lasts.searchsorted(chosen)
+        latest = brackets[brackets.searchsorted(chosen, "right") - 1]
+        bracketed = (latest >= firsts[paragraph]) & (nesting[latest] > 0)
+        setting = scramble(np.array([care[paragraph], bracketed]))
+        found = np.empty((len(chosen), 2 * reach + 1, len(_END_ATTRIBUTES)), np.uint64)
+        found[..., : len(ATTRIBUTES)] = around(chosen, reach)
+        # Templates name these with no offset, so the middle of the window alone is filled in.
+        found[:, reach, len(ATTRIBUTES) :] = np.column_stack(
+            [*scramble(distances), *outer, *setting]
+        )
+        return found
 
     keys = pieces.gap_keys() * asked
     telling = rule.copy()
     beside_link = (closings == Closing.LINK) | (np.roll(edges.openings, -1) == Opening.LINK)
     telling[pieces.chunk_lasts[beside_link]] = True
-    return Questions(rule, telling & asked, keys, (*ATTRIBUTES, *_STRETCH), with_stretch)
+    return Questions(rule, telling & asked, keys, _END_ATTRIBUTES, with_stretch)

@@ -6,16 +6,16 @@ One paragraph, through each stage:
     readings    Prof.     Ito      is n't    at      No .        5 .      He       left .
     openings    NAME      NAME     LOWER     LOWER   OPENER      NUMBER   OPENER   LOWER
     closings    LEADING   NONE     NONE      NONE    NUMBERING   NUMBER   NONE     STOP
-    verdicts    NO_END    open     open      open    NO_END      open     open     END
+    verdicts    NO_END    open     open      NO_END  NO_END      open     open     END
     variants                                         No.
-    ender                                                        yes
+    ender                 no       no                            yes      no
     sentences   Prof. Ito is n't at No. 5 .                               He left .
 
-The first three depend on the chunk alone, so `pieces.ChunkCache` works them out once for each
-distinct chunk. A verdict comes from the closing and the opening around a space or from
-lines and list markers (`text.boundaries`). A chunk may then take another reading: it keeps its
-stop as above, or the chooser picks `de les` for `des`. The ender decides the open gaps, and the
-joiner makes one word of `Hà Nội`.
+Readings, openings and closings depend on the chunk alone, so `pieces.ChunkCache` works them out
+once for each distinct chunk. A verdict comes from the closing and the opening around a space, or
+from lines and list markers (`text.boundaries`). A chunk may then take another reading: it keeps
+its stop as above, or the chooser picks `de les` for `des`. The ender decides the open gaps, and
+the joiner makes one word of `Hà Nội`.
 """
 
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ from typing import NamedTuple
 import numpy as np
 
 from postagger.features.hashing import KeySet
-from postagger.text.boundaries.edges import Closing, Edges
+from postagger.text.boundaries.edges import Closing, Edges, among
 from postagger.text.boundaries.line_ends import judge_lines
 from postagger.text.boundaries.markers import judge_markers
 from postagger.text.boundaries.verdicts import (
@@ -137,7 +137,7 @@ class Segmenter:
         """Keep the stop on the word in `No. 5`, and cut it off in `No. Tom is early`."""
         at = np.flatnonzero(closings > Closing.STOP)
         is_cut = self.cache.chunks.ends_in_lone_stop[rows[at]]
-        kept = runs_on[at] & is_cut & np.isin(closings[at], ABBREVIATED)
-        cut = ends[at] & ~is_cut & np.isin(closings[at], SOMETIMES_ABBREVIATED)
+        kept = runs_on[at] & is_cut & among(closings[at], ABBREVIATED)
+        cut = ends[at] & ~is_cut & among(closings[at], SOMETIMES_ABBREVIATED)
         self.cache.vary(rows, chunks.texts, at[kept], KEPT_STOP)
         self.cache.vary(rows, chunks.texts, at[cut], CUT_STOP)

@@ -17,10 +17,10 @@ import numpy as np
 
 from postagger.features.hashing import KeySet
 from postagger.text.characters import FILLER, INNER_SPACE, View, view_of
+from postagger.text.row import CASED, Row
 from postagger.text.segmenter.classifier import Classifier, Questions
 from postagger.text.segmenter.cuts import Cuts
 from postagger.text.segmenter.expansions import Expansion
-from postagger.text.segmenter.row import CASED, Row
 from postagger.text.terms import Terms
 from postagger.text.usage import Usage
 
@@ -46,11 +46,16 @@ class Batch:
     """Some chunks, each perhaps with a variant after it, made ready to be read."""
 
     def __init__(self, requests: Sequence[str]) -> None:
-        self.variants = {n: each[-1] for n, each in enumerate(requests) if each[-1] in VARIANTS}
         self.chunks = list(requests)
+        self.variants: dict[int, str] = {}
+        self.special: dict[int, View] = {}  # the chunks that are not their own views
+        joined = "".join(requests)
+        if any(variant in joined for variant in VARIANTS):
+            self.variants = {n: each[-1] for n, each in enumerate(requests) if each[-1] in VARIANTS}
         for number in self.variants:
             self.chunks[number] = requests[number][:-1]
-        self.special = {n: view_of(c) for n, c in enumerate(self.chunks) if not c.isascii()}
+        if not joined.isascii():
+            self.special = {n: view_of(c) for n, c in enumerate(self.chunks) if not c.isascii()}
         self.views = self.chunks.copy()
         for number, view in self.special.items():
             self.views[number] = view.text
@@ -81,6 +86,7 @@ class Tokenizer:
 
     def __post_init__(self) -> None:
         self._known = KeySet(self.known_words)
+        self._parted, self._exceptions = _Listed(self.parted_words), _Listed(self.exceptions)
         usual = [key for key, expansion in self.expansions.items() if expansion.usual]
         self._usually_expanded = np.array(usual, np.uint64)
 
@@ -100,7 +106,7 @@ class Tokenizer:
         marks[self.grouper.answer(grouping_questions(cuts, cut))] = WORD
         if self.learned_typos:
             marks[mended_typos(row, marks)] = INSIDE
-        for core, reading in _listed(self.parted_words, row.core_keys):
+        for core, reading in self._parted.among(row.core_keys):
             start, stop = row.cores.starts[core], row.cores.stops[core]
             if len(reading) >= _SHORTEST_IN_CAPITALS or not row.text[start:stop].isupper():
                 marks[start + 1 : stop] = list(reading[1:].encode())
@@ -115,7 +121,7 @@ class Tokenizer:
     def read(self, batch: Batch, terms: Terms) -> Words:
         row, cuts = batch.row, self.cuts(batch.row)
         marks = self.mark(row, cuts)
-        for number, reading in _listed(self.exceptions, row.chunk_keys):
+        for number, reading in self._exceptions.among(row.chunk_keys):
             marks[row.chunks.starts[number] : row.chunks.stops[number]] = list(reading.encode())
         for number, variant in batch.variants.items():
             start, stop = row.chunks.starts[number], row.chunks.stops[number]
@@ -187,8 +193,18 @@ def mended_typos(row: Row, marks: np.ndarray) -> np.ndarray:
     )
 
 
-def _listed(readings: dict[int, str], keys: np.ndarray) -> list[tuple[int, str]]:
-    return [(number, readings[key]) for number, key in enumerate(keys.tolist()) if key in readings]
+class _Listed:
+    """Readings under hashes, found for many hashes at once."""
+
+    def __init__(self, readings: dict[int, str]) -> None:
+        self._readings = readings
+        self._keys = KeySet(np.fromiter(readings, np.uint64))
+
+    def among(self, keys: np.ndarray) -> list[tuple[int, str]]:
+        """The place of each key that is listed, and its reading."""
+        likely = np.flatnonzero(self._keys.has(keys))
+        found = zip(likely.tolist(), map(self._readings.get, keys[likely].tolist()), strict=True)
+        return [(number, reading) for number, reading in found if reading]
 
 
 def _to_chunk_offsets(

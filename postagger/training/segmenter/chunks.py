@@ -10,10 +10,10 @@ from postagger.features.hashing import KeySet
 from postagger.features.spelling import Spelling
 from postagger.forms import fold_case
 from postagger.identifiers import looks_like_identifier
-from postagger.text.characters import UNSPACED, whole_spans
+from postagger.text.characters import UNSPACED
+from postagger.text.row import Row, hashed
 from postagger.text.segmenter.cuts import Cuts
 from postagger.text.segmenter.expansions import Expansion
-from postagger.text.segmenter.row import Row, hashed
 from postagger.text.segmenter.tokenizer import (
     EXPANDED,
     INSIDE,
@@ -89,7 +89,7 @@ def fit_tokenizer(
 def _two_sided(chunks: Sequence[Seen]) -> str:
     row = Row([seen.view for seen in chunks])
     cut = _marks(chunks) != INSIDE
-    places = {mark: row.inner_marks(mark) for mark in "-/.&"}
+    places = {mark: row.inner_marks(mark) for mark in "-/.&=<>+"}
     return "".join(
         mark for mark, at in places.items() if 15 * (cut[at] != cut[at + 1]).sum() <= len(at)
     )
@@ -154,12 +154,15 @@ def _with_exceptions(
     row = Row(list(wanted))
     predicted = tokenizer.mark(row, tokenizer.cuts(row)).tobytes().decode()
     exceptions, seconds = {}, {}
-    for (view, reading), start in zip(wanted.items(), row.chunks.starts.tolist(), strict=True):
-        is_wrong = predicted[start : start + len(view)] != reading
-        if is_wrong and not whole_spans(view):
+    ruled = set(row.owners(np.array([each.start for each in row.whole_spans()], int)).tolist())
+    for number, (view, reading) in enumerate(wanted.items()):
+        if number in ruled:
+            continue
+        start = int(row.chunks.starts[number])
+        if predicted[start : start + len(view)] != reading:
             exceptions[view] = reading
         for other, count in counts[view].most_common(2)[1:] if view in counts else ():
-            if count >= _FEWEST_SECOND_READINGS and not whole_spans(view):
+            if count >= _FEWEST_SECOND_READINGS:
                 seconds[view] = other
     return dataclasses.replace(
         tokenizer, exceptions=_hashed(exceptions), second_readings=_hashed(seconds)

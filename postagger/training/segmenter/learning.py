@@ -9,10 +9,10 @@ import numpy as np
 from postagger.features.hashing import KeySet
 from postagger.sentence import Sentence, batched, count_words
 from postagger.text.layouts import paragraph_lengths
+from postagger.text.row import keys_of
 from postagger.text.segmenter.classifier import Classifier
 from postagger.text.segmenter.pieces import Pieces
 from postagger.text.segmenter.questions import join_questions, pair_keys, reading_questions
-from postagger.text.segmenter.row import keys_of
 from postagger.text.segmenter.segmenter import Segmenter
 from postagger.training.segmenter.chunks import FOLDS, fit_tokenizer
 from postagger.training.segmenter.gold import Gold, read_gold

@@ -18,7 +18,7 @@ from postagger.training.segmenter.gold import Gold
 from postagger.training.segmenter.svm import Case, fit_classifier
 from postagger.training.segmenter.tally import Tally
 from postagger.training.segmenter.traits import word_traits
-from postagger.training.segmenter.unlabelled import ending_cases
+from postagger.training.segmenter.unlabelled import ending_case
 
 _TEMPLATES = [
     *(f"{name}@{at}" for name in ("word", "shape") for at in (-2, -1, 0, 1, 2, 3)),
@@ -33,17 +33,30 @@ _TEMPLATES = [
     *("closing@0 word@2", "closing@0 word@3", "closing@0 word@1"),
     *("since closing@0", "until closing@0", "since closing@0 opening@1", "until opening@1"),
     *("began closing@0 opening@1", "finishes closing@0 opening@1", "began finishes initial@1"),
+    *(
+        "care closing@0 opening@1",
+        "care initial@0 initial@1",
+        "bracketed closing@0",
+        "bracketed opening@1",
+    ),
 ]
 _FEWEST_CONTRADICTIONS = 3
 _FOLDS, _RUNS_IN_FOLD = 5, 8
 # A corpus with no paragraphs is also read in other orders, until about this many chunks are read.
 _MOST_SHUFFLES, _ENOUGH_CHUNKS = 2, 200_000
+_SHUFFLED_WEIGHT, _REARRANGED_WEIGHT = 0.5, 0.1
+_RUN_TOGETHER, _NEIGHBOURHOOD = 4, 30
 
 
 class Fold(NamedTuple):
     chunks: np.ndarray  # their numbers in the corpus
     sentences: np.ndarray  # the number of each chunk's sentence
     tally: Tally
+
+
+class Order(NamedTuple):
+    chunks: Chunks
+    weight: float
 
 
 def deal_folds(gold: Gold) -> list[Fold]:
@@ -73,15 +86,15 @@ def with_ender(
         return analysis, np.isin(analysis.pieces.ends, gold.ends)
 
     orders = [list(_orders(gold, fold)) for fold in folds]
-    overruled = _overruled(map(analysed, tokenizers, (own[0] for own in orders)))
+    overruled = _overruled(map(analysed, tokenizers, (own[0].chunks for own in orders)))
     segmenter = dataclasses.replace(segmenter, overruled=overruled)
     cases = []
     for tokenizer, own in zip(tokenizers, orders, strict=True):
-        for chunks in own:
+        for chunks, weight in own:
             analysis, answers = analysed(tokenizer, chunks)
-            cases.append(Case(analysis.end_questions, answers))
+            cases.append(Case(analysis.end_questions, answers, weight, opens_keys=weight == 1))
     if examples:
-        cases += ending_cases(segmenter, examples)
+        cases.append(ending_case(segmenter, examples))
     ender = fit_classifier(_TEMPLATES, cases, cost=0.025, eagerness=1.5)
     return dataclasses.replace(segmenter, ender=ender)
 
@@ -116,10 +129,11 @@ def _overruled(analyses: Iterable[tuple[Analysis, np.ndarray]]) -> list[Rule]:
     ]
 
 
-def _orders(gold: Gold, fold: Fold) -> Iterator[Chunks]:
-    """A fold's chunks as they stand, and perhaps with their sentences shuffled.
+def _orders(gold: Gold, fold: Fold) -> Iterator[Order]:
+    """A fold's chunks as they stand, and then rearranged, which gives more examples of ends.
 
-    Shuffling sets each sentence's end against other beginnings, which a small corpus is short of.
+    Shuffling sets each sentence's end against other beginnings. Running paragraphs together
+    shows the ends that a blank line would have settled, which often have no stop.
     """
     texts, starts, ends, lines = gold.chunks
 
@@ -127,9 +141,21 @@ def _orders(gold: Gold, fold: Fold) -> Iterator[Chunks]:
         return Chunks([texts[index] for index in order.tolist()], starts[order], ends[order], lines)
 
     skipped = fold.chunks - np.arange(len(fold.chunks))
-    yield taken(fold.chunks, lines[fold.chunks] + 2 * skipped)
-    if 10 * len(paragraph_lengths(gold.chunks, "text")) < len(gold.sentences):
-        rng = np.random.default_rng(0)
+    own_lines = lines[fold.chunks] + 2 * skipped
+    yield Order(taken(fold.chunks, own_lines), 1)
+    rng, count = np.random.default_rng(0), len(gold.sentences)
+    if 10 * len(paragraph_lengths(gold.chunks, "text")) < count:  # it marks hardly any paragraphs
         for _ in range(min(_MOST_SHUFFLES, _ENOUGH_CHUNKS // len(texts))):
-            ranks = rng.permutation(len(gold.sentences))[fold.sentences]
-            yield taken(fold.chunks[ranks.argsort(kind="stable")], np.zeros_like(fold.chunks))
+            order = rng.permutation(count)[fold.sentences].argsort(kind="stable")
+            yield Order(taken(fold.chunks[order], np.zeros_like(order)), _SHUFFLED_WEIGHT)
+    else:
+        yield Order(taken(fold.chunks, _in_paragraphs(own_lines)), _REARRANGED_WEIGHT)
+        places = np.arange(count) + rng.uniform(0, _NEIGHBOURHOOD, count)
+        order = places[fold.sentences].argsort(kind="stable")
+        shuffled = taken(fold.chunks[order], _in_paragraphs(fold.sentences[order]))
+        yield Order(shuffled, _REARRANGED_WEIGHT)
+
+
+def _in_paragraphs(units: np.ndarray) -> np.ndarray:
+    """Line numbers that make a paragraph of every few runs of equal numbers."""
+    return 2 * ((np.diff(units, prepend=units[0]) != 0).cumsum() // _RUN_TOGETHER)

@@ -29,7 +29,7 @@ def one_hot(numbers: np.ndarray, width: int) -> sparse.csr_matrix:
 class Case(NamedTuple):
     questions: Questions
     answers: np.ndarray
-    weight: float = 1.0
+    weight: float | np.ndarray = 1.0  # for all the questions, or for each
     opens_keys: bool = True  # its answers count towards which gaps are asked about at all
 
 
@@ -50,7 +50,7 @@ def fit_classifier(
             features.append(questions.features(parsed, places).astype(np.int32))
         rules.append(questions.rule[asked])
         labels.append(answers[asked])
-        importance.append(np.full(len(asked), weight))
+        importance.append(np.broadcast_to(weight, answers.shape)[asked])
     rule, label = np.concatenate(rules), np.concatenate(labels)
     if (rule != label).sum() < _FEWEST_CASES or label.all() or not label.any():
         return Classifier()

@@ -21,6 +21,8 @@ _STOPPED = re.compile(rf"(?:({STOPPED})|^\(?\d\d?)\.([,;:)]*)$")
 _MAY_END = re.compile(rf"[.?!:…]{_CLOSE}*+$|^[-–—•*]+$")
 _FIRST_WORD = re.compile(rf"{_OPEN}*+({WORD.pattern})")
 _REPORTING = re.compile(r"""(?:,["'»«] \w{1,12}|[?!]["'»«] [a-zа-я]{1,4}) (\w{2,12})[.,]""")
+# The number of a list item says nothing of how a language writes its ordinals.
+_LIST_NUMBER = re.compile(r"(?m)(?:^[ \t]*|(?<=[.:;!?]) )\d\d?\.(?=\s)")
 _LONGEST_WORD = 30
 _MOST_ENTRIES = 1_000_000
 
@@ -66,7 +68,7 @@ class Tally:
         for paragraph in paragraphs:
             plain = paragraph if paragraph.isascii() else paragraph.translate(KEYBOARD)
             reporting += _REPORTING.findall(plain)
-            chunks += plain.split()
+            chunks += _LIST_NUMBER.sub(" •", plain).split()
             chunks.append("")  # marks the paragraph's end
         tally, counts = cls(reporting=Counter(reporting)), Counter(chunks)
         hidden = set(filter(looks_like_identifier, counts))

@@ -19,6 +19,7 @@ from postagger.training.segmenter.tally import (
 
 # A word must occur once in so many, and twice at least where the text is that long.
 _WORD_IN, _COMMON_IN, _LINKING_IN = 2_000_000, 100_000, 1_500
+_OPENER_IN = 50_000  # sentences
 _LONGEST_ABBREVIATION = 7
 _SURE_WORDS = 20_000
 _CONSONANTS = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}")
@@ -105,7 +106,7 @@ def word_traits(tally: Tally, words: Iterable[str]) -> dict[str, int]:
 
 def _capital_traits(small: int, inside: int, first: int, sentences: int) -> int:
     """From how often a word is in lower case, has a capital inside a sentence, and opens one."""
-    if first >= 2 and first >= 1.5 * inside and small > inside:
+    if first >= max(2, sentences / _OPENER_IN) and first >= 1.5 * inside and small > inside:
         return Trait.SMALL | Trait.OPENER
     if inside and inside >= first and 20 * inside > small:
         return Trait.NAME | Trait.OPENER * (first > max(20, sentences / 50))
@@ -126,7 +127,7 @@ def followers(tally: Tally, traits: dict[str, int]) -> dict[str, Followers]:
 
 def writes_ordinals(after: Followers | None) -> bool:
     """Whether few sentences begin after a short number and its stop."""
-    return after is not None and after.name + after.lower_case > 2 + 2 * after.ending
+    return after is not None and after.name + after.lower_case > 2 + after.ending
 
 
 def abbreviation_traits(

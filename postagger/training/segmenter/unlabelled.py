@@ -16,7 +16,7 @@ import numpy as np
 from postagger.corpus.spacing import recorded_tokens
 from postagger.forms import KEYBOARD, fold_case
 from postagger.sentence import Sentence, batched
-from postagger.text.boundaries.edges import Closing, Opening
+from postagger.text.boundaries.edges import Closing, Opening, among
 from postagger.text.characters import blank_unseen, find_chunks
 from postagger.text.layouts import paragraph_lengths
 from postagger.text.segmenter.segmenter import Segmenter
@@ -30,9 +30,10 @@ from postagger.training.segmenter.tally import Tally
 _PART = re.compile(r"\S[^\s。！？]*+[。！？]*+\s*+")
 _TELLING = 20  # so many letters tell a sentence from chance
 _STRETCH = 100_000  # characters
-_MOST_EXAMPLES, _LONGEST_EXAMPLE = 8_000, 1_200
+_MOST_EXAMPLES, _LONGEST_EXAMPLE = 16_000, 1_200
 _RUN = 4
-_WEIGHT, _RUN_ON_WEIGHT = 0.1, 1.0
+# What an example weighs against one from the corpus.
+_WEIGHT, _COLON_WEIGHT, _RUN_ON_WEIGHT = 0.1, 0.5, 1.0
 # An edited paragraph opens with a capital and closes with a stop, and so does each sentence in it.
 _CLOSED = re.compile(r"""[.?!]["'»«)]{0,2}$""")
 _HASTY = re.compile(r"[^\W\d_]{6}\. +[a-zа-я]|\s[,.]")
@@ -125,31 +126,31 @@ def _is_edited(paragraph: str) -> bool:
     return opens and bool(_CLOSED.search(paragraph[-3:])) and not _HASTY.search(paragraph)
 
 
-def ending_cases(segmenter: Segmenter, paragraphs: Sequence[str]) -> list[Case]:
+def ending_case(segmenter: Segmenter, paragraphs: Sequence[str]) -> Case:
     """The examples of sentence ends, and of none, that edited paragraphs give for free.
 
     The paragraphs are run together, a few at a time. A sentence ends where one of them did. None
-    ends where there is no punctuation for it, or where lower case follows a stop; the second
-    sort is rare and telling, so it weighs more. Other gaps are not asked about.
+    ends where there is no punctuation for it, at a colon, or where lower case follows a stop. The
+    last two are rare and telling, so they weigh more. Other gaps are not asked about.
     """
     runs = (" ".join(paragraphs[at : at + _RUN]) for at in range(0, len(paragraphs), _RUN))
     chunks = find_chunks(disguise_chunks("\n".join(runs), random.Random(0)))
     analysis = segmenter.analyse(chunks, paragraph_lengths(chunks, "paragraphs"))
     pieces, edges = analysis.pieces, analysis.edges
     answers = np.isin(pieces.ends, np.cumsum([len(each) + 1 for each in paragraphs]) - 1)
-    stopped, runs_on = np.zeros((2, len(answers)), bool)
-    stopped[pieces.chunk_lasts] = ~np.isin(edges.closings, (Closing.NONE, Closing.PAUSE))
-    # Whether a colon ends a sentence is for the corpus to say.
-    before_lower_case = (np.roll(edges.openings, -1) == Opening.LOWER) & (
-        edges.closings != Closing.COLON
+    closings, openings = edges.closings, np.roll(edges.openings, -1)
+    weights = np.full(len(answers), _WEIGHT)
+    weights[pieces.chunk_lasts] = np.select(
+        [
+            among(closings, (Closing.NONE, Closing.PAUSE)),
+            closings == Closing.COLON,
+            openings == Opening.LOWER,
+        ],
+        [_WEIGHT, _COLON_WEIGHT, _RUN_ON_WEIGHT],
     )
-    runs_on[pieces.chunk_lasts] = before_lower_case
-
-    def case(chosen: np.ndarray, weight: float) -> Case:
-        questions = analysis.end_questions
-        asked = questions._replace(
-            always_asked=questions.always_asked & chosen, keys=questions.keys * chosen
-        )
-        return Case(asked, answers, weight, opens_keys=False)
-
-    return [case(~stopped | answers, _WEIGHT), case(stopped & runs_on & ~answers, _RUN_ON_WEIGHT)]
+    weights[answers] = _WEIGHT
+    questions, chosen = analysis.end_questions, weights > 0
+    asked = questions._replace(
+        always_asked=questions.always_asked & chosen, keys=questions.keys * chosen
+    )
+    return Case(asked, answers, weights, opens_keys=False)

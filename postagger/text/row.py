@@ -8,6 +8,7 @@ Place `i` is the gap before character `i`. Unless a comment says otherwise, an a
 for each place.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -17,6 +18,7 @@ import numpy as np
 from postagger.features.hashing import HashedText, code_points
 from postagger.features.spelling import Runs
 from postagger.forms import fold_case
+from postagger.text.usage import Trait, Usage
 
 Entry = TypeVar("Entry")
 
@@ -30,11 +32,33 @@ def class_set(classes: str) -> np.ndarray:
 
 # The classes are those of `features.spelling.CLASSES`.
 WORDY, CASED, DIGIT = class_set("Xxlhkdm"), class_set("Xx"), class_set("d")
+_PLAIN_ENDINGS = class_set("x,.;:?!")
+_SIGNS, _JOINERS, _ENDS_OF_WORDS = class_set("@#"), class_set(".,:"), class_set(" \"')")
+
+_URL_BODY = r"""(?:[^\s<>"()\[\]{}—\u3000-\u303f\uff00-\uff65]|\([^\s()]{0,99}\))*+"""
+_NAME = r"[a-z0-9à-öø-ž\u0400-\u04ff_%+-]"
+_DOMAIN = r"(?:(?:com|org|net|edu|gov|io)(?-i:\.[a-z]{2}\b)?|(?-i:(?:co|ac)\.[a-z]{2}))"
+# Slow to compile, so that is left until a chunk needs it.
+_WHOLE = rf"""(?xi)(?<![a-z0-9])(?:
+        (?P<link> (?:[a-z]{{2,9}}://|www\.|mailto:){_URL_BODY}
+          | (?<![._%+-]){_NAME}(?:\.|{_NAME}){{0,63}}+@{_NAME}{{1,63}}+(?:\.{_NAME}{{1,63}}+)+
+          | (?<![.-])(?:[a-z0-9-]{{1,63}}+\.){{1,5}}{_DOMAIN}\b(?:/{_URL_BODY})?
+          | (?<![\w@\#])[@\#](?=\d{{0,9}}[^\W\d])[^\W\u3040-\u9fff]+ )
+      | (?<![.,])\d{{1,20}}+(?:[.,]\d+)++
+      | (?<!\.)(?:[a-z]\.){{2,}}+(?![a-z.]) )"""
 
 
 class Spans(NamedTuple):
     starts: np.ndarray
     stops: np.ndarray
+
+
+class Whole(NamedTuple):
+    """A stretch that is never cut."""
+
+    start: int
+    stop: int
+    alone: bool  # it is a token of its own
 
 
 def stretches(begins: np.ndarray) -> Spans:
@@ -72,10 +96,52 @@ class Row:
         steps[spans.stops] -= 1
         return steps.cumsum(dtype=np.int8)[:-1] > 0
 
+    def matches(self, pattern: re.Pattern[str], places: np.ndarray) -> list[re.Match[str]]:
+        """Search only the chunks that hold these places, which is faster than all the text."""
+        owners = np.unique(self.owners(places))
+        spans = zip(*(ends[owners].tolist() for ends in self.chunks), strict=True)
+        return [found for span in spans for found in pattern.finditer(self.text, *span)]
+
+    def whole_spans(self) -> list[Whole]:
+        """Links, addresses, @names, #tags, numbers and initials."""
+        joins = _JOINERS.take(self.classes) & ~_ENDS_OF_WORDS.take(self.after)
+        places = np.flatnonzero(_SIGNS.take(self.classes) | joins)
+        spans = []
+        for found in self.matches(re.compile(_WHOLE), places) if len(places) else ():
+            is_link = found["link"] is not None
+            length = len(found[0].rstrip(".,;:!?'…*") if is_link else found[0])
+            spans.append(Whole(found.start(), found.start() + length, is_link))
+        return spans
+
     def inner_marks(self, marks: str) -> np.ndarray:
         """The places of these ASCII marks, where they stand between two letters or digits."""
         at = np.flatnonzero(class_set(marks).take(self.classes))
         return at[WORDY.take(self.before[at]) & WORDY.take(self.after[at])]
+
+    @cached_property
+    def plain_chunks(self) -> np.ndarray:
+        """[chunks]: whether each is like `fox`, `Fox` or `Fox,`, with one last mark at most."""
+        starts, stops = self.chunks
+        small = (self.classes == ord("x")).cumsum()
+        is_small_inside = small[stops - 2] - small[starts] == stops - starts - 2
+        ends_plainly = _PLAIN_ENDINGS.take(self.classes[stops - 1])
+        begins_plainly = CASED.take(self.classes[starts]) & (self.after[starts] == ord("x"))
+        return begins_plainly & is_small_inside & ends_plainly
+
+    def chunk_traits(self, usage: Usage) -> np.ndarray:
+        """[chunks]: the traits of each one's core."""
+        traits = np.zeros(len(self.chunks.starts), np.uint16)
+        traits[self.owners(self.cores.starts)] = usage.at(self.core_keys)
+        return traits
+
+    def ordinary_stops(self, usage: Usage) -> np.ndarray:
+        """The plain chunks that are a known word and a stop, and no abbreviation."""
+        at = np.flatnonzero(self.plain_chunks & (self.classes[self.chunks.stops - 1] == ord(".")))
+        starts, stops = self.chunks.starts[at], self.chunks.stops[at]
+        is_word = usage.at(self.folded.spans(starts, stops - 1)) & Trait.WORD > 0
+        stopped = usage.stopped_at(self.chunk_keys[at], self.folded.spans(starts, stops))
+        is_short_name = (self.classes[starts] == ord("X")) & (stops - starts <= len("Sgt."))
+        return at[is_word & (stopped == 0) & ~is_short_name]
 
     @cached_property
     def cores(self) -> Spans:
