@@ -7,6 +7,11 @@ data=$1 here=$(dirname "$0")
 work=$here/../build/en
 mkdir -p "$work"
 
+# EWT is pinned, since each release changes its tags and splitting a little.
+if [ ! -d "$data/ud/en_ewt" ]; then
+  python "$here/copy_treebank.py" ud:English-EWT@2.16 "$data/ud/en_ewt"
+fi
+
 # Goes on from a checkpoint if there is one.
 train() {
   local output=$1 resume=()
@@ -26,5 +31,8 @@ done
 [ -e "$work/student.tagger" ] || train "$work/student.tagger" --embeddings "$work/vectors.bin" \
   --teacher "$work/teacher.tagger" -i paragraphs "${texts[@]}"
 
-postagger train "$data/ud/en_ewt" --from "$work/student.tagger" --columns upos,xpos,feats \
-  --config "$here/en-final.toml" -o "$here/../postagger/model/en.tagger"
+[ -e "$work/final.tagger" ] || postagger train "$data/ud/en_ewt" --from "$work/student.tagger" \
+  --columns upos,xpos,feats --config "$here/en-final.toml" -o "$work/final.tagger" --overwrite
+
+python "$here/segment_en.py" "$data" "$work/final.tagger" "$work/segmented.tagger"
+python "$here/lemmatise_en.py" "$data" "$work/segmented.tagger" "$here/../postagger/model/en.tagger"

@@ -151,6 +151,11 @@ def split(tagger, text, **options):
     return [" ".join(sentence.forms) for sentence in tagger.tag(text, **options)]
 
 
+def assert_sentences(tagger, marked, between=" "):
+    """The text, with `between` for each `|`, is split at those places and no others."""
+    assert "|".join(each.text for each in tagger.tag(marked.replace("|", between))) == marked
+
+
 def spaced_corpus(*sentences):
     """CoNLL-U from sentences of `form` or `form=word+word` tokens.
 

@@ -4,7 +4,7 @@ from postagger.model.catalogue import model_path
 
 
 def test_the_bundled_model_fits_its_limit(en):
-    assert en.columns == ["upos", "xpos", "feats"]
+    assert en.columns == ["upos", "xpos", "feats", "lemma"]
     assert model_path("en").stat().st_size <= 20_000_000
 
 

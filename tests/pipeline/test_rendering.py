@@ -27,7 +27,14 @@ def test_each_output_format():
     ]
     word = json.loads(tag("-f", "jsonl", "--top-k", 3))["words"][2]
     alternatives, confidence = word.pop("alternatives"), word.pop("confidence")
-    assert word == {"form": "n't", "start": 5, "end": 10, "upos": "PART", "xpos": "RB"}
+    assert word == {
+        "form": "n't",
+        "start": 5,
+        "end": 10,
+        "upos": "PART",
+        "xpos": "RB",
+        "lemma": "not",
+    }
     assert len(alternatives) == 3 and alternatives[0] == ["PART", confidence] and confidence > 0.9
 
 

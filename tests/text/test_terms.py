@@ -3,7 +3,7 @@ import pytest
 import postagger
 from support import split
 
-TERMS = "SARS-CoV-2 NOUN\nF# PROPN\nSan José\tPROPN\nb-cell\nice cream\t\nAbt.\ncan AUX\ngonna\n"
+TERMS = "SARS-CoV-2 NOUN\nF# PROPN\nSan José\tPROPN\nsea-wall\nice cream\t\nAbt.\ncan AUX\ngonna\n"
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def tagger(tmp_path_factory):
     [
         ("(SARS-CoV-2), in F#.", ["(", "SARS-CoV-2", ")", ",", "in", "F#", "."]),
         ("San\nJosé's Ice  Cream", ["San José", "'s", "Ice Cream"]),
-        ("a B-cell, two B-cells", ["a", "B-cell", ",", "two", "B", "-", "cells"]),
+        ("Sea-Wall, two sea-walls", ["Sea-Wall", ",", "two", "sea", "-", "walls"]),
         ("See Abt. Keller now", ["See", "Abt.", "Keller", "now"]),
         ("I can't, but gonna", ["I", "ca", "n't", ",", "but", "gonna"]),
         ("san josé", ["san", "josé"]),
