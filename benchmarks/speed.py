@@ -13,11 +13,11 @@ from matplotlib.ticker import EngFormatter
 import postagger
 
 NEEDED = ("rustling", "pycrfsuite", "ufal", "spacy", "en_core_web_sm")
-OURS = "postagger en"
+OURS, OURS_IN_FULL = "postagger, UPOS alone", "postagger, all columns"
 
 
-def ours(model):
-    tagger = postagger.load(model, columns=["upos"])
+def ours(model, columns):
+    tagger = postagger.load(model, columns)
     return lambda sentences: [each.tags() for each in tagger.tag_words(sentences)]
 
 
@@ -43,12 +43,12 @@ def draw(points, path) -> None:
     figure = Figure(figsize=(7.2, 3.6), layout="constrained")
     axes = figure.subplots()
     for name, point in points.items():
-        own = name == OURS
+        own = name in (OURS, OURS_IN_FULL)
         axes.plot(*point, "o", color="#d1495b" if own else "#52606d", markersize=10 if own else 7)
         axes.annotate(
             name,
             point,
-            (0, 8),
+            (0, -17 if name == OURS_IN_FULL else 8),
             textcoords="offset points",
             ha="center",
             weight="bold" if own else None,
@@ -74,7 +74,8 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     train, test = (postagger.read_corpus(ewt, part) for part in ("train", "test"))
     sentences = work.first_words(work.brown(options.data), 1_000_000)
-    loaders = {OURS: lambda: ours(options.model)}
+    loaders = {OURS: lambda: ours(options.model, ["upos"])}
+    loaders[OURS_IN_FULL] = lambda: ours(options.model, None)
     loaders |= {name: lambda peer=peer: peer(train, folder) for name, peer in peers.PEERS.items()}
 
     scores = {name: accuracy(load(), test) for name, load in loaders.items()}

@@ -15,6 +15,7 @@ import postagger
 from postagger.kinds import KINDS
 from postagger.model.file import ModelFile
 from postagger.model.schema import Manifest
+from postagger.model.training_words import TrainingWords
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "data" / "sample.conllu"
@@ -64,7 +65,8 @@ def assert_export_matches(network, parts, sentences, scorer):
 
     structure = msgspec.to_builtins(parts.structure)
     manifest = Manifest(kind="", scorer=scorer, tags=TAGSETS, structure=structure)
-    exported = postagger.Tagger(ModelFile(manifest, parts.members)).scores(sentences)
+    members = parts.members | TrainingWords.of({}, dict.fromkeys(TAGSETS, ())).pack()
+    exported = postagger.Tagger(ModelFile(manifest, members)).scores(sentences)
     with torch.no_grad():
         expected = network([each.forms for each in sentences])[-1]
     for column, scores in expected.items():

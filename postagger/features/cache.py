@@ -10,6 +10,7 @@ _MOST_BYTES = 64 << 20
 _MOST_STRINGS = 80_000
 _MOST_CHARACTERS = 700_000
 _ENCODED_AT_ONCE = 1024
+_FEW_ROWS = 4096
 
 
 class Tables:
@@ -25,8 +26,8 @@ class Tables:
     def append(self, parts: Sequence[np.ndarray], reserve: int = 0) -> None:
         stop = self.size + len(parts[0])
         if not self.arrays or stop > len(self.arrays[0]):
-            # The first rows get a small array, so that tagging one sentence touches few pages.
-            room = max(2 * stop, reserve if stop > 512 else 512)
+            # The first rows get small arrays, so that a short text claims little memory.
+            room = max(2 * stop, reserve if stop > _FEW_ROWS else 512)
             grown = [np.empty((room, *part.shape[1:]), part.dtype) for part in parts]
             for new, old in zip(grown, self.arrays, strict=False):
                 new[: self.size] = old[: self.size]
