@@ -24,6 +24,8 @@ def plain_form(form: str) -> str:
         form = form[: LONGEST_FORM // 2] + form[-LONGEST_FORM // 2 :]
     if form.isascii() and form.isprintable():
         return PENN_BRACKETS.get(form, form) or " "
+    if form.isalpha() and "ʼ" not in form:  # the one letter that has a keyboard twin
+        return unicodedata.normalize("NFC", form)
     return unicodedata.normalize("NFC", _CONTROL.sub(" ", form).translate(_PLAIN)) or " "
 
 
