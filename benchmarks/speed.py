@@ -55,7 +55,7 @@ def draw(points, path) -> None:
         )
     axes.set(xscale="log", xlabel="Words per second on one core", ylabel="UPOS accuracy on EWT (%)")
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.margins(0.15)
+    axes.margins(0.2, 0.15)
     axes.grid(color="#e4e7eb")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)

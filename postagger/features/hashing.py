@@ -30,6 +30,11 @@ def joined(*columns: np.ndarray) -> np.ndarray:
     return hashes
 
 
+def without_repeats(ordered: np.ndarray) -> np.ndarray:
+    """Of sorted numbers from 0 up. `np.unique` is slower, and imports a large module at first."""
+    return ordered[np.diff(ordered, prepend=-1) > 0]
+
+
 def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
     return (hashes >> np.uint64(64 - bits)).view(np.int64)
 

@@ -74,9 +74,10 @@ class ModelFile:
         members[_CHECKSUMS] = msgspec.json.encode(checksums)
         with zipfile.ZipFile(stream, "w") as archive:
             for name, data in members.items():
-                # Inflating slows every start, so it is kept for large members that shrink.
+                # Inflating slows every start, so it is kept for members that repay it well.
                 sample = data[len(data) // 2 :][:65536]
-                shrinks = len(data) > 400_000 and len(zlib.compress(sample)) < 0.7 * len(sample)
+                most = 0.7 if len(data) > 2 << 20 else 0.3 if len(data) > 20_000 else 0
+                shrinks = len(zlib.compress(sample)) < most * len(sample)
                 method = zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED
                 archive.writestr(zipfile.ZipInfo(name), data, method)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postagger.features.hashing import HashTable, joined
+from postagger.features.hashing import HashTable, joined, without_repeats
 from postagger.model.schema import Agreement, Manifest
 from postagger.tagging.scorers import ScoreOf
 
@@ -68,7 +68,7 @@ class _Leader:
         """
         limits = np.take_along_axis(scores, best[:, None], 1) - self._margin
         close = np.flatnonzero(scores > limits) // scores.shape[1]
-        if not len(doubtful := np.unique(close[1:][close[1:] == close[:-1]])):
+        if not len(doubtful := without_repeats(close[1:][close[1:] == close[:-1]])):
             return
         totals = np.zeros((len(self._later[0]), len(doubtful)), np.float32)
         for column, tags in zip(self.followers, self._later, strict=True):

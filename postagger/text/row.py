@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from postagger.features.hashing import HashedText, code_points
+from postagger.features.hashing import HashedText, code_points, without_repeats
 from postagger.features.spelling import Runs
 from postagger.forms import fold_case
 from postagger.text.usage import Trait, Usage
@@ -98,7 +98,7 @@ class Row:
 
     def matches(self, pattern: re.Pattern[str], places: np.ndarray) -> list[re.Match[str]]:
         """Search only the chunks that hold these places, which is faster than all the text."""
-        owners = np.unique(self.owners(places))
+        owners = without_repeats(np.sort(self.owners(places)))
         spans = zip(*(ends[owners].tolist() for ends in self.chunks), strict=True)
         return [found for span in spans for found in pattern.finditer(self.text, *span)]
 

@@ -15,7 +15,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postagger.features.hashing import HashedStrings, Templates, buckets, joined, scramble
+from postagger.features.hashing import (
+    HashedStrings,
+    Templates,
+    buckets,
+    joined,
+    scramble,
+    without_repeats,
+)
 from postagger.features.spelling import Runs
 from postagger.model.lemmas import WEIGHT_BITS, LemmaTables
 from postagger.tagging.lemmas.edits import Casing, changed, lowered
@@ -180,7 +187,7 @@ def _edits(
     )
     shape = (len(words), int(words.hashed.lengths.max()) + 1, len(tables.changes))
     ordered = np.sort(np.ravel_multi_index(edits, shape))
-    owners, lengths, changes = np.unravel_index(ordered[np.diff(ordered, prepend=-1) > 0], shape)
+    owners, lengths, changes = np.unravel_index(without_repeats(ordered), shape)
     return owners, changes, lengths
 
 

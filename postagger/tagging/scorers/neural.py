@@ -1,7 +1,7 @@
 """Scoring with an exported recurrent, convolutional or window network."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -19,17 +19,14 @@ _WORDS_AT_ONCE = 512
 
 class NeuralScorer:
     def __init__(self, model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> None:
-        columns = list({*columns, *consulted})
         self._structure = structure = model.structure(NeuralStructure)
         self._vocabulary = Vocabulary(model.array("word_keys"), model.array("word_rows"))
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
         self._affixes = KeyIndex(model.array("affixes"))
         self._form = load_graph(model, "form")
         self._layers = [load_graph(model, f"layer{n}") for n in range(structure.layers)]
-        self._heads = {column: load_graph(model, f"head-{column}") for column in columns}
-        if structure.review_below:
-            self._review = load_graph(model, "review")
-            self._revisers = {column: load_graph(model, f"revise-{column}") for column in columns}
+        # A short text may leave no word in doubt, so the other graphs are loaded on first use.
+        self._graph = cache(partial(load_graph, model))
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
@@ -52,14 +49,17 @@ class NeuralScorer:
 
         def score_of(column: str, words: np.ndarray | None) -> np.ndarray:
             own = states[:-1] if words is None else states.take(words, axis=0)
-            scores, *sureness = _in_parts(self._heads[column], own)
+            scores, *sureness = _in_parts(self._graph(f"head-{column}"), own)
             # Doubtful words get a second look. A column's result rests on its own doubts alone.
             if sureness and len(doubtful := np.flatnonzero(sureness[0] < structure.review_below)):
                 reviewed = reviews.of(doubtful if words is None else words[doubtful])
-                scores[doubtful] += self._revisers[column](reviewed)[0]
+                scores[doubtful] += self._graph(f"revise-{column}")(reviewed)[0]
             return scores
 
         return score_of
+
+    def _review(self, *inputs: np.ndarray) -> list[np.ndarray]:
+        return self._graph("review")(*inputs)
 
     def _recur(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         directions, size = self._structure.directions, self._structure.size

@@ -23,9 +23,10 @@ def load_graph(model: ModelFile, name: str) -> Graph:
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", os.devnull
     )
-    session = onnxruntime.InferenceSession(
-        model.members[f"{name}.onnx"], options, ["CPUExecutionProvider"], enable_fallback=False
-    )
+    with model.reading():
+        session = onnxruntime.InferenceSession(
+            model.members[f"{name}.onnx"], options, ["CPUExecutionProvider"], enable_fallback=False
+        )
     inputs = [each.name for each in session.get_inputs()]
     outputs = [each.name for each in session.get_outputs()]
 
