@@ -97,7 +97,7 @@ def main() -> None:
         "Cold process, one word": f"import sys; sys.modules['torch'] = None; {theirs}",
         "The same, where spaCy finds torch": theirs,
     }.items():
-        rounds = [[work.run(c)[0] for c in (hello, [sys.executable, "-c", code])] for _ in range(7)]
+        rounds = [[work.run(c)[0] for c in (hello, [sys.executable, "-c", code])] for _ in range(9)]
         cold = list(map(min, *rounds))
         work.row(name, *(f"{s:.3f} s" for s in cold), f"{cold[1] / cold[0]:.1f}x")
     twenty = [each for each in sentences if len(each) == 20][:300]

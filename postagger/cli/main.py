@@ -1,10 +1,11 @@
 """The `postagger` command, and how its errors and notices reach the user."""
 
-import gc
+import atexit
 import logging
 import os
 import signal
 import sys
+import threading
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -18,7 +19,6 @@ from postagger.cli.options import QuickParsing
 from postagger.errors import PostaggerError, UsageError, naming_missing_packages
 from postagger.forms import printable
 from postagger.io.notices import log
-from postagger.io.workers import collect_seldom
 
 COMMANDS = ["tag", "train", "evaluate", "compare", "info", "corpus", "embed"]
 _SHELLS = ("bash", "zsh", "fish")
@@ -102,9 +102,27 @@ def _exit_cleanly_on_signals() -> None:
         signal.signal(number, leave)
 
 
+def _skip_teardown(succeeded: threading.Event) -> None:
+    """To free every module and graph one by one would add a twentieth to a short run."""
+    if succeeded.is_set():
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
+
+
 def main() -> None:
+    # Registered first, so that it runs after the handlers of any library that a command imports.
+    atexit.register(_skip_teardown, succeeded := threading.Event())
+    try:
+        _run()
+    except SystemExit as ending:
+        if not ending.code:
+            succeeded.set()
+        raise
+
+
+def _run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # nothing here gains from its threads
-    collect_seldom()
     _prepare_streams()
     _exit_cleanly_on_signals()
     log.addHandler(_Notices())
@@ -117,7 +135,6 @@ def main() -> None:
                 get_command(app).main(prog_name="postagger")
         finally:
             sys.stdout.flush()
-            gc.freeze()  # or the interpreter would search every object for cycles as it exits
     except PostaggerError as error:
         log.error("Error: %s", error)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -158,7 +158,7 @@ class _Background:
 
 def collect_seldom() -> None:
     """For our own processes. Sentences come in great numbers, and hold no cycles."""
-    gc.set_threshold(100_000, 20, 50)
+    gc.set_threshold(300_000, 20, 50)
 
 
 def usable_cores(requested: int | None = None) -> int:

@@ -8,7 +8,7 @@ from postagger.text.characters import UNSPACED_LETTERS, Chunks, Seam, merge_chun
 from postagger.text.usage import Trait, Usage
 
 _HYPHENS, _SOFT_HYPHEN = "-‐¬", "\u00ad"
-_LETTERS = re.compile(rf"[^\W\d_{UNSPACED_LETTERS}]{{1,40}}")
+_LETTERS = rf"[^\W\d_{UNSPACED_LETTERS}]{{1,40}}"  # slow to compile, so only on first use
 
 
 def join_broken_words(chunks: Chunks, text: str, usage: Usage) -> Chunks:
@@ -20,8 +20,8 @@ def join_broken_words(chunks: Chunks, text: str, usage: Usage) -> Chunks:
         if text[end] == _SOFT_HYPHEN:
             seams[number] = Seam()
         elif text[end - 1] in _HYPHENS:
-            backwards = _LETTERS.match(chunks.texts[number][-2::-1])
-            if backwards and (rest := _LETTERS.match(chunks.texts[number + 1])):
+            backwards = re.match(_LETTERS, chunks.texts[number][-2::-1])
+            if backwards and (rest := re.match(_LETTERS, chunks.texts[number + 1])):
                 broken[number] = backwards[0][::-1], rest[0]
 
     spellings = [word for head, tail in broken.values() for word in (head, tail, head + tail)]
