@@ -72,9 +72,8 @@ class Tagger:
             self._lemmatizer = self._load_lemmatizer() if "lemma" in self.columns else None
             needed = list(self.tagsets)
             if self._lemmatizer is not None:
-                needed += self._lemmatizer.reads + (
-                    self._lexicon.lemmas_read if self._lexicon else []
-                )
+                needed += self._lemmatizer.reads
+                needed += self._lexicon.lemmas_read if self._lexicon else []
             self.main, self._decoder = needed[0], Decoder(manifest, needed)
             self._names = {c: np.array(manifest.tags[c], object) for c in self._decoder.reads}
             self._scorer = load_scorer(model, self._decoder.reads, self._decoder.consults)

@@ -82,20 +82,15 @@ class Lemmatizer:
         is_listed, (changes, cuts, casings) = keys < UNTAGGED_KEY, entries.T
         # A word with none of the corpus's letters is a number, a sign or in another script.
         is_native = words.has_any_of(self._is_letter)
-        lemmas = np.where(
-            is_listed | is_native, np.array(words.folded, object), ""
-        )  # in lower case
+        # These stay in lower case until the last step. An empty one stands for the form itself.
+        lemmas = np.where(is_listed | is_native, np.array(words.folded, object), "")
         edited = np.flatnonzero(is_listed & ((changes != NO_CHANGE) | (cuts > 0)))
         own_changes = map(tables.changes.__getitem__, changes[edited].tolist())
         lemmas[edited] = list(map(changed, lemmas[edited], cuts[edited].tolist(), own_changes))
         for places in _in_parts(~is_listed & is_native):
             lemmas[places] = self._edited(words.subset(places))
         for places in _in_parts((keys >= EXACT_KEYS.stop) & (is_listed | is_native)):
-            features = casing_features(
-                words.subset(places), lemmas[places].tolist(), tables, self._usage
-            )
-            weights = tables.weights["casing"].reshape(-1, len(Casing))
-            casings[places] = weights.take(features.T, axis=0).sum(0).argmax(1) + 1
+            casings[places] = self._best_casings(words.subset(places), lemmas[places].tolist())
         for at in np.flatnonzero((casings != Casing.LOWER) & (lemmas != "")).tolist():
             lemmas[at] = cased(lemmas[at], words.written[at], words.folded[at], casings.item(at))
         return [lemma or form or BLANK for lemma, form in zip(lemmas.tolist(), forms, strict=True)]
@@ -106,6 +101,11 @@ class Lemmatizer:
         firsts = candidates.owners.searchsorted(np.arange(len(words)))
         best = np.lexsort((-scores, candidates.owners))[firsts]
         return [candidates.lemmas[at] for at in best.tolist()]
+
+    def _best_casings(self, words: Words, lemmas: list[str]) -> np.ndarray:
+        features = casing_features(words, lemmas, self._tables, self._usage)
+        weights = self._tables.weights["casing"].reshape(-1, len(Casing))
+        return weights.take(features.T, axis=0).sum(0).argmax(1) + 1
 
 
 def _in_parts(chosen: np.ndarray) -> list[np.ndarray]:

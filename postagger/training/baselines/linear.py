@@ -24,7 +24,7 @@ from postagger.model.schema import LinearStructure
 from postagger.tagging.scorers.linear import window_rows
 from postagger.training.examples import Example, augmented, gold_examples
 from postagger.training.job import Job, ScorerParts
-from postagger.training.segmenter.svm import one_hot
+from postagger.training.matrices import one_hot
 
 _FEATURES = [
     *("form@0", "word@0", "shape@0", "initial@0 length@0", "initial@0 suffix2@0"),

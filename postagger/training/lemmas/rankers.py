@@ -26,7 +26,7 @@ from postagger.tagging.lemmas.edits import Casing
 from postagger.tagging.lemmas.lemmatizer import first_entries, hashes_of_changes
 from postagger.text.usage import Usage
 from postagger.training.lemmas.dictionary import Dictionary
-from postagger.training.segmenter.svm import one_hot
+from postagger.training.matrices import one_hot
 
 _FOLDS = 8
 _MOST_WORDS = 40_000

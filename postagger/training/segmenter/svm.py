@@ -11,19 +11,13 @@ from sklearn.svm import LinearSVC
 
 from postagger.features.hashing import Templates
 from postagger.text.segmenter.classifier import WEIGHT_BITS, Classifier, Questions
+from postagger.training.matrices import one_hot
 
 # The rule is a feature large enough to escape the penalty, so it decides where data is silent.
 _RULE_FEATURE = 4.0
 _WEIGHT_UNIT = 500
 _LEAST_OPEN_SHARE = 0.004
 _FEWEST_CASES = 5
-
-
-def one_hot(numbers: np.ndarray, width: int) -> sparse.csr_matrix:
-    """[rows, features] of feature numbers to a sparse matrix of ones."""
-    pointers = np.arange(len(numbers) + 1, dtype=np.int32) * numbers.shape[1]
-    data = np.ones(numbers.size), numbers.ravel().astype(np.int32, copy=False), pointers
-    return sparse.csr_matrix(data, shape=(len(numbers), width))
 
 
 class Case(NamedTuple):
