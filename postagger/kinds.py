@@ -49,7 +49,7 @@ _LOOP = (
 _NETWORK = (
     *(*_LOOP, "embeddings", "tune_embeddings", "max_vectors", "word_size", "affix_size"),
     *("max_affixes", "char_filters", "form_size", "form_layers", "word_dropout"),
-    *("hidden_size", "layers", "activation"),
+    *("hidden_size", "activation"),
 )
 
 
@@ -63,11 +63,13 @@ def _linear(name: str, fitter: str, *own_settings: str, **row: Any) -> Kind:
     )
 
 
-def _network(name: str, encoder: Encoder, *own_settings: str, **row: Any) -> Kind:
+def _network(
+    name: str, encoder: Encoder, *own_settings: str, scorer: str = "neural", **row: Any
+) -> Kind:
     return Kind(
         name=name,
         fitter="neural.fitter:fit_network",
-        scorer="neural",
+        scorer=scorer,
         settings=(*_NETWORK, *own_settings),
         library="torch",
         encoder=encoder,
@@ -77,14 +79,14 @@ def _network(name: str, encoder: Encoder, *own_settings: str, **row: Any) -> Kin
 
 def _windowed(name: str, *, convolutional: bool, **row: Any) -> Kind:
     encoder = Encoder("window:WindowEncoder", {"convolutional": convolutional})
-    return _network(name, encoder, "window", effort=2, **row)
+    return _network(name, encoder, "layers", "window", effort=2, **row)
 
 
 def _recurrent(name: str, cell: str, *, directions: int, **row: Any) -> Kind:
     encoder = Encoder("recurrent:RecurrentEncoder", {"cell": cell, "directions": directions})
     # The review layer looks both ways, which a one-way kind must not.
     review = ("review_size", "review_below", "window") if directions == 2 else ()
-    return _network(name, encoder, *review, effort=2 + directions, **row)
+    return _network(name, encoder, "layers", *review, effort=2 + directions, **row)
 
 
 _ROWS = (
@@ -123,11 +125,19 @@ _ROWS = (
     _recurrent("bilstm", "lstm", directions=2, compared_by_default=True),
     _recurrent("gru", "gru", directions=1),
     _recurrent("bigru", "gru", directions=2),
+    _network(
+        "biscan",
+        Encoder("scan:ScanEncoder", {}),
+        *("window", "dense_size"),
+        scorer="scan",
+        defaults={"hidden_size": 48, "activation": "gelu"},
+        effort=2,
+    ),
     Kind(
         name="transformer",
         fitter="neural.fitter:fit_transformer",
         scorer="transformer",
-        settings=(*_LOOP, "encoder", "encoder_layers"),
+        settings=(*_LOOP, "encoder", "encoder_layers", "frozen_layers"),
         defaults={
             "updates": 600,
             "batch_size": 512,

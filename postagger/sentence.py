@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from dataclasses import dataclass, field
-from itertools import accumulate, chain, groupby, pairwise
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, field, fields
+from itertools import accumulate, chain, groupby, pairwise, repeat
+from operator import attrgetter
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
 from postagger.errors import UsageError
@@ -48,10 +49,20 @@ class Rows(NamedTuple):
     declaration: str = ""
 
 
-@dataclass(slots=True)
-class Sentence:
-    """Parallel lists with an item per word, so that no object is made for a word until asked."""
+class Pending(Protocol):
+    """The tags of many sentences, end to end, each column of which is worked out on demand."""
 
+    columns: list[str]
+
+    def tags(self, column: str) -> list[str]: ...
+
+    def all_tags(self) -> Sequence[tuple[str, list[str]]]: ...
+
+    def confidence(self) -> Sequence[float]: ...
+
+
+@dataclass(slots=True)
+class _Fields:
     forms: list[str]
     columns: dict[str, list[str]] = field(default_factory=dict)
 
@@ -74,21 +85,73 @@ class Sentence:
     lines: list[int] | None = None
     rows: Rows | None = None
 
+
+class Sentence(_Fields):
+    """Parallel lists with an item per word, so that no object is made for a word until asked.
+
+    A tagger leaves `columns` and `confidence` pending, and each is fetched when it is first read.
+    """
+
+    __slots__ = (
+        "__weakref__",
+        "_columns",
+        "_confidence",
+        "_pending_columns",
+        "_pending_confidence",
+        "_span",
+    )
+    _columns: dict[str, list[str]]
+    _confidence: Sequence[float] | None
+    _pending_columns: Pending | None
+    _pending_confidence: Pending | None
+    _span: slice  # of its words among those of the pending batch
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        if (pending := self._pending_columns) is not None:
+            span = self._span
+            columns = {column: tags[span] for column, tags in pending.all_tags()}
+            columns.update(self._columns)  # those read before, which may have been changed since
+            self._columns, self._pending_columns = columns, None
+        return self._columns
+
+    @columns.setter
+    def columns(self, columns: dict[str, list[str]]) -> None:
+        self._columns, self._pending_columns = columns, None
+
+    @property
+    def confidence(self) -> Sequence[float] | None:
+        if (pending := self._pending_confidence) is not None:
+            self.confidence = pending.confidence()[self._span]
+        return self._confidence
+
+    @confidence.setter
+    def confidence(self, confidence: Sequence[float] | None) -> None:
+        self._confidence, self._pending_confidence = confidence, None
+
+    def complete(self) -> None:
+        """Fetch all that is pending."""
+        self.columns, self.confidence = self.columns, self.confidence
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sentence, _all_fields(self)
+
     def __len__(self) -> int:
         return len(self.forms)
 
     def __iter__(self) -> Iterator[Word]:
         self.check_lengths()
         absent = [None] * len(self.forms)
-        fields = (
+        known = (
             *map(self.columns.get, COLUMNS),
             self.starts,
             self.ends,
             self.confidence,
             self.alternatives,
         )
-        filled = (absent if values is None else values for values in fields)
-        return map(Word._make, zip(self.forms, *filled, strict=True))
+        filled = (absent if values is None else values for values in known)
+        # Twice as fast as `Word._make`, which checks each word's length again.
+        return map(tuple.__new__, repeat(Word), zip(self.forms, *filled, strict=True))
 
     def __getitem__(self, index: int) -> Word:
         return list(self)[index]
@@ -98,6 +161,10 @@ class Sentence:
 
     def tags(self, column: str | None = None) -> list[str]:
         """The tags of one column; by default the first, which is UPOS where there is one."""
+        if (pending := self._pending_columns) is not None:
+            column = column or pending.columns[0]
+            if column in pending.columns:
+                return self._columns.setdefault(column, pending.tags(column)[self._span])
         try:
             return self.columns[column or next(iter(self.columns))]
         except (KeyError, StopIteration):
@@ -140,7 +207,9 @@ class Sentence:
         return Sentence(self.forms, self.columns)
 
     def tags_or_blanks(self, column: str) -> list[str]:
-        return self.columns.get(column) or [BLANK] * len(self.forms)
+        if (pending := self._pending_columns) is not None and column in pending.columns:
+            return self.tags(column)
+        return self._columns.get(column) or [BLANK] * len(self.forms)
 
     def tokens(self, *, forms_alone: bool = False) -> Iterator[Token]:
         """The words grouped as they were written. Needs `text` and spans.
@@ -156,6 +225,19 @@ class Sentence:
             alone = forms_alone and stop == first + 1
             yield Token(self.forms[first] if alone else text, first, stop, spaced)
             first = stop
+
+
+_all_fields = attrgetter(*(each.name for each in fields(Sentence)))
+
+
+def defer(sentences: Iterable[Sentence], pending: Pending, *, with_confidence: bool) -> None:
+    """Give sentences the tags of their batch, in place of any that they have."""
+    start, confidence = 0, pending if with_confidence else None
+    for sentence in sentences:
+        stop = start + len(sentence.forms)
+        sentence._span, start = slice(start, stop), stop
+        sentence._columns, sentence._confidence = {}, None
+        sentence._pending_columns, sentence._pending_confidence = pending, confidence
 
 
 def filled_columns(sentences: Iterable[Sentence], among: Iterable[str] = COLUMNS) -> list[str]:

@@ -43,7 +43,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
     hidden_size: Annotated[Size, "Network", "Units in a context layer, each way."] = 128
     layers: Annotated[Count, Meta(le=16), "Network", "Context layers."] = 1
-    window: Annotated[Count, Meta(le=8), "Network", "Words on each side, for mlp and cnn."] = 2
+    window: Annotated[Count, Meta(le=8), "Network", "Words that a window has on each side."] = 2
+    dense_size: Annotated[Size, "Network", "biscan: units that read the scan and window."] = 128
     review_size: Annotated[SizeOrOff, "Network", "Units that review doubtful words; 0: none."] = 0
     review_below: Annotated[Share, "Network", "Probability under which a word is doubtful."] = 0.95
     activation: Annotated[Activation, "Network", "Activation of the dense layers."] = "tanh"
@@ -51,6 +52,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         "FacebookAI/roberta-base"
     )
     encoder_layers: Annotated[SizeOrOff, "Network", "Transformer layers kept; 0 for all."] = 0
+    frozen_layers: Annotated[SizeOrOff, "Network", "Lowest transformer layers left untuned."] = 0
 
     epochs: Annotated[CountOrOff, "Loop", "Passes over the data; 0 goes by --updates."] = 0
     updates: Annotated[Count, "Loop", "Updates to aim for when --epochs is 0."] = 4000
@@ -82,7 +84,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 # have the default, so the default of a new one must describe the networks that exist.
 SHAPE_SETTINGS = (
     *("word_size", "affix_size", "char_filters", "form_size", "form_layers"),
-    *("hidden_size", "layers", "window", "review_size", "activation"),
+    *("hidden_size", "layers", "window", "dense_size", "review_size", "activation"),
 )
 
 

@@ -106,18 +106,19 @@ def training_leak(model: ModelFile, test: Sequence[Sentence]) -> str | None:
 def model_outcomes(
     tagger: Tagger, gold: Sequence[Sentence], columns: Mapping[str, str]
 ) -> dict[str, Outcome]:
-    found: dict[str, list[np.ndarray]] = {column: [] for column in columns}
+    found: dict[str, list[str]] = {column: [] for column in columns}
     sure: dict[str, list[np.ndarray]] = {c: [] for c in columns if c in tagger.tagsets}
     for batch in batched(gold, tagger.batch_words):
-        tags, scores = tagger.predict(batch)
-        for column, parts in found.items():
-            parts.append(tags[column])
+        prediction = tagger.predict(batch)
+        for column, tags in found.items():
+            tags += prediction.tags(column)
         for column, parts in sure.items():
-            parts.append(probabilities(scores[column], tagger.temperature(column)).max(1))
+            scores = prediction.scores(column)
+            parts.append(probabilities(scores, tagger.temperature(column)).max(1))
     seen, outcomes = tagger.model.training_words(), {}
     for column, gold_column in columns.items():
         outcome = Outcome(
-            column, gold, gold_labels(gold, gold_column), np.concatenate(found[column])
+            column, gold, gold_labels(gold, gold_column), np.array(found[column], object)
         )
         outcome.confidence = np.concatenate(sure[column]) if column in sure else None
         outcome.recall_training(seen)

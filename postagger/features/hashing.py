@@ -1,15 +1,18 @@
 """64-bit hashes of many substrings at once, and of combinations of them."""
 
 import hashlib
+import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 1 << 64)
-_SPREAD = np.uint64(0xD6E8FEB86659FD93)
+# As arrays, since numpy would convert a plain number again on each use.
+_SPREAD, _ONE, _HALF = (np.array(each, np.uint64) for each in (0xD6E8FEB86659FD93, 1, 32))
 _FEW_HASHES = 500
+_LONG_TEXT = 1 << 17  # its powers are too large to keep
 
 
 def code_points(text: str) -> np.ndarray:
@@ -17,8 +20,9 @@ def code_points(text: str) -> np.ndarray:
 
 
 def scramble(values: np.ndarray) -> np.ndarray:
-    mixed = (values.astype(np.uint64, copy=False) + np.uint64(1)) * _SPREAD
-    mixed ^= mixed >> np.uint64(32)
+    mixed: np.ndarray = values.astype(np.uint64, copy=False) + _ONE
+    mixed *= _SPREAD
+    mixed ^= mixed >> _HALF
     return mixed
 
 
@@ -31,8 +35,8 @@ def joined(*columns: np.ndarray) -> np.ndarray:
 
 
 def without_repeats(ordered: np.ndarray) -> np.ndarray:
-    """Of sorted numbers from 0 up. `np.unique` is slower, and imports a large module at first."""
-    return ordered[np.diff(ordered, prepend=-1) > 0]
+    """Of sorted numbers. `np.unique` is slower, and imports a large module at first."""
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
@@ -54,13 +58,16 @@ class KeyIndex:
     def find(self, hashes: np.ndarray) -> np.ndarray:
         """Each hash's place, or `len(keys)` if it is not there."""
         keys = self.keys
+        if not len(keys):
+            return np.zeros(hashes.shape, np.intp)
         if hashes.size < _FEW_HASHES:
             places = keys.searchsorted(hashes)
         else:  # a bisection waits on memory at every step, and most keys come first in a bucket
             places = self._bucket_starts.take(buckets(hashes, self._bits)).astype(np.intp)
             further = keys.take(places, mode="clip") < hashes
             places[further] = keys.searchsorted(hashes[further])
-        return np.where(keys.take(places, mode="clip") == hashes, places, len(keys))
+        places[keys.take(places, mode="clip") != hashes] = len(keys)
+        return places
 
 
 class HashTable:
@@ -75,19 +82,23 @@ class HashTable:
         return cls(keys[order], np.pad(rows[order], ((0, 1), (0, 0))))
 
     def get(self, hashes: np.ndarray) -> np.ndarray:
-        return self.rows.take(self._places(hashes), axis=0).astype(np.intp)
+        return self.rows.take(self._index.find(hashes), axis=0).astype(np.intp)
 
     def get_all(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where keys repeat: every row of every hash, and the place of each one's hash."""
-        firsts = self._places(hashes)
+        firsts = self._index.find(hashes)
         which = np.flatnonzero(firsts < len(self.keys))
         stops = self.keys.searchsorted(hashes[which], "right")
         counts = stops - firsts[which]
         places = np.arange(counts.sum()) + (stops - counts.cumsum()).repeat(counts)
         return which.repeat(counts), self.rows[places].astype(np.intp)
 
-    def _places(self, hashes: np.ndarray) -> np.ndarray:
-        return self._index.find(hashes) if len(self.keys) else np.zeros(hashes.shape, np.intp)
+
+@cache
+def _powers(bits: int) -> tuple[np.ndarray, np.ndarray]:
+    """The first `2 ** bits` powers of the base, and their inverses."""
+    powers, inverses = (np.full(1 << bits, each, np.uint64).cumprod() for each in (_BASE, _INVERSE))
+    return powers, inverses
 
 
 class HashedText:
@@ -95,13 +106,14 @@ class HashedText:
 
     def __init__(self, codes: np.ndarray) -> None:
         count = len(codes)
+        make_powers = _powers if count < _LONG_TEXT else _powers.__wrapped__
+        powers, self._inverses = make_powers(max(10, count.bit_length()))
         self._sums = np.zeros(count + 1, np.uint64)
-        np.cumsum(np.full(count, _BASE, np.uint64).cumprod() * codes, out=self._sums[1:])
-        self._inverses = np.full(count + 1, _INVERSE, np.uint64).cumprod()
+        np.add.accumulate(powers[:count] * codes, out=self._sums[1:])
 
     def spans(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        sums = self._sums
-        return scramble((sums.take(stops) - sums.take(starts)) * self._inverses.take(starts))
+        hashes = self._sums.take(stops) - self._sums.take(starts)
+        return scramble(hashes * self._inverses.take(starts))
 
 
 class HashedStrings:
@@ -155,23 +167,33 @@ class Templates:
 
     def hash(self, windows: np.ndarray) -> np.ndarray:
         """[items, 2 * reach + 1, attributes] to [items, templates]."""
-        flat = windows.reshape(len(windows), np.prod(windows.shape[1:]))
+        flat = windows.reshape(len(windows), math.prod(windows.shape[1:]))
         hashes: np.ndarray = flat.take(self._places[0], axis=1) * self._factors[0]
         for places, factors in zip(self._places[1:], self._factors[1:], strict=True):
             hashes += flat.take(places, axis=1) * factors
         return hashes
 
 
-def neighbours(lengths: np.ndarray, reach: int, chosen: np.ndarray | None = None) -> np.ndarray:
-    """The window around each chosen item, [items, 2 * reach + 1], in sequences laid end to end.
+def windows_of(values: np.ndarray, lengths: np.ndarray, reach: int) -> np.ndarray:
+    """The values around each item, [items, 2 * reach + 1], in sequences laid end to end.
 
-    A place beyond an item's own sequence is -1, so callers keep a padding row last.
+    A place beyond an item's own sequence has -1, so callers keep a padding row last.
     """
-    stops = lengths.cumsum()
+    starts = np.arange(len(values)) + (reach * np.arange(len(lengths))).repeat(lengths)
+    spaced = np.full(len(values) + reach * (len(lengths) + 1), -1)
+    spaced[reach:][starts] = values
+    windows = np.empty((len(values), 2 * reach + 1), np.intp)
+    for place in range(2 * reach + 1):
+        windows[:, place] = spaced[place:].take(starts)
+    return windows
+
+
+def neighbours(lengths: np.ndarray, reach: int, chosen: np.ndarray | None = None) -> np.ndarray:
+    """Like `windows_of`, for the items' own places, and around the `chosen` ones alone."""
     if chosen is None:
-        chosen, owners = np.arange(lengths.sum()), np.arange(len(lengths)).repeat(lengths)
-    else:
-        owners = stops.searchsorted(chosen, "right")
+        return windows_of(np.arange(lengths.sum()), lengths, reach)
+    stops = lengths.cumsum()
+    owners = stops.searchsorted(chosen, "right")
     places: np.ndarray = chosen[:, None] + np.arange(-reach, reach + 1)
     places[(places < (stops - lengths)[owners, None]) | (places >= stops[owners, None])] = -1
     return places

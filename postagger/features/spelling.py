@@ -14,6 +14,10 @@ ATTRIBUTES = (
     *("prefix1", "prefix2", "prefix3", "prefix4"),
     *("suffix1", "suffix2", "suffix3", "suffix4", "suffix5"),
 )
+# For each prefix and suffix among them, how far it may reach from either end of its form.
+_WHOLE = 1 << 20
+_MOST_FROM_START = np.array([1, 2, 3, 4, *[_WHOLE] * 5])[:, None]
+_MOST_FROM_END = np.array([*[_WHOLE] * 4, 1, 2, 3, 4, 5])[:, None]
 CHARACTER_IDS = 1024
 _CHARACTERS_EACH_END = 7
 _SCRIPTS = {"CJK": "H", "HIRAGANA": "h", "KATAKANA": "k"}
@@ -46,43 +50,48 @@ class Runs:
 
     def __init__(self, text: str) -> None:
         self.classes = code_points(text.translate(CLASSES))
-        begins = np.ones(len(self.classes), bool)
-        begins[1:] = self.classes[1:] != self.classes[:-1]
-        self._run_at = begins.cumsum() - 1
+        begins = np.empty(len(self.classes), bool)
+        begins[:1], begins[1:] = True, self.classes[1:] != self.classes[:-1]
+        self._runs_begun = begins.cumsum()
         self._hashed = HashedText(self.classes[begins])
 
     def shapes(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        return self._hashed.spans(self._run_at.take(starts), self._run_at.take(stops - 1) + 1)
+        begun = self._runs_begun
+        return self._hashed.spans(begun.take(starts) - 1, begun.take(stops - 1))
 
 
 class Spelling:
     def __init__(self, forms: Sequence[str]) -> None:
         self._text = "\n".join([*plain_forms(forms), ""])
-        self._codes = code_points(self._text)
-        self._stops = np.flatnonzero(self._codes == 10)
-        self._starts = np.concatenate([[0], self._stops + 1])[:-1]
-        self._folded = HashedText(code_points(fold_case(self._text)))
+        # The text as it is written, and then in lower case.
+        self._codes = code_points(self._text + fold_case(self._text))
+        self._hashed = HashedText(self._codes)
+        stops = (self._codes == ord("\n")).nonzero()[0]
+        starts = np.zeros(len(stops), np.intp)
+        starts[1:] = stops[:-1] + 1
+        self._starts, self._folded_starts = self._both_starts = starts.reshape(2, -1)
+        self._stops, self._folded_stops = self._both_stops = stops.reshape(2, -1)
+
+    def __len__(self) -> int:
+        return len(self._stops)
 
     @cached_property
     def words(self) -> np.ndarray:
         """The hash of each form as it is written, and in lower case: [forms, 2]."""
-        texts = HashedText(self._codes), self._folded
-        return np.array([text.spans(self._starts, self._stops) for text in texts]).T
+        return self._hashed.spans(self._both_starts, self._both_stops).T
 
     def attributes(self) -> np.ndarray:
         """A hash for each of ATTRIBUTES, [forms, attributes]."""
         starts, stops, runs = self._starts, self._stops, Runs(self._text)
-        left, right = starts[:, None], stops[:, None]
-        return np.column_stack(
-            [
-                self.words,
-                runs.shapes(starts, stops),
-                scramble(runs.classes[starts]),
-                scramble(np.minimum(stops - starts, 12)),
-                self._folded.spans(left, np.minimum(left + np.arange(1, 5), right)),
-                self._folded.spans(np.maximum(right - np.arange(1, 6), left), right),
-            ]
+        left, right = self._folded_starts, self._folded_stops
+        found = np.empty((len(ATTRIBUTES), len(self)), np.uint64)
+        found[:2], found[2] = self.words.T, runs.shapes(starts, stops)
+        found[3], found[4] = runs.classes.take(starts), np.minimum(stops - starts, 12)
+        found[3:5] = scramble(found[3:5])
+        found[5:] = self._hashed.spans(
+            np.maximum(right - _MOST_FROM_END, left), np.minimum(left + _MOST_FROM_START, right)
         )
+        return found.T
 
     def characters(self) -> np.ndarray:
         """Both ends of each form between marks (1 and 2), padded with 0: [forms, 16]."""

@@ -18,6 +18,7 @@ _AFFIXES = Templates(
     ],
     ATTRIBUTES,
 )
+_BOTH_COLUMNS = np.arange(2)
 
 
 class FormInputs(NamedTuple):
@@ -65,9 +66,9 @@ class Vocabulary:
         return hashes[1:]
 
     def rows(self, spelling: Spelling) -> np.ndarray:
-        rows: np.ndarray = self.table[self.index.find(spelling.words), (0, 1)].astype(np.int64)
-        rows[:, 0] = np.where(rows[:, 0], rows[:, 0], rows[:, 1])
-        return rows
+        places = self.index.find(spelling.words) * 2 + _BOTH_COLUMNS
+        rows = self.table.take(places).astype(np.int64)
+        return np.where(rows, rows, rows[:, 1:])
 
 
 def affix_hashes(spelling: Spelling) -> np.ndarray:
@@ -75,12 +76,11 @@ def affix_hashes(spelling: Spelling) -> np.ndarray:
 
 
 def form_inputs(
-    forms: Sequence[str], vocabulary: Vocabulary, affixes: KeyIndex, with_characters: bool
+    spelling: Spelling, vocabulary: Vocabulary, affixes: KeyIndex, with_characters: bool
 ) -> FormInputs:
     """`affixes` are the hashes that have a row. The row after them is for all others."""
-    spelling = Spelling(forms)
     return FormInputs(
         vocabulary.rows(spelling),
-        affixes.find(affix_hashes(spelling)).reshape(len(forms), AFFIX_BAGS, -1),
+        affixes.find(affix_hashes(spelling)).reshape(len(spelling), AFFIX_BAGS, -1),
         spelling.characters() if with_characters else None,
     )

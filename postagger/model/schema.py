@@ -11,9 +11,12 @@ import msgspec
 FORMAT = 2
 
 
-class NeuralStructure(msgspec.Struct, kw_only=True):
-    layers: int
+class NetworkStructure(msgspec.Struct, kw_only=True):
     characters: bool = False
+
+
+class NeuralStructure(NetworkStructure, kw_only=True):
+    layers: int
     # A recurrent network has directions, a cell and a size. Any other has a reach for each layer.
     directions: int = 0
     cell: str = ""
@@ -22,6 +25,11 @@ class NeuralStructure(msgspec.Struct, kw_only=True):
     # The probability under which a word is reviewed, or 0 where there is no review layer.
     review_below: float = 0
     review_reach: int = 0
+
+
+class ScanStructure(NetworkStructure, kw_only=True):
+    size: int
+    reach: int
 
 
 class LinearStructure(msgspec.Struct, kw_only=True):

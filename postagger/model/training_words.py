@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from postagger.features.batch import Batch
 from postagger.features.hashing import KeyIndex
 from postagger.features.words import word_hashes
 from postagger.model.members import Members, pack, unpack_array
@@ -41,11 +42,8 @@ class TrainingWords:
 
     def places(self, forms: Sequence[str]) -> np.ndarray:
         """Each form's place among the keys, or one past the last if training never saw it."""
-        if not len(self.keys):
-            return np.zeros(len(forms), np.intp)
-        distinct = {form: row for row, form in enumerate(dict.fromkeys(forms))}
-        rows = np.fromiter(map(distinct.__getitem__, forms), np.intp, len(forms))
-        return KeyIndex(self.keys).find(_keys(list(distinct)))[rows]
+        batch = Batch.of([forms])
+        return KeyIndex(self.keys).find(_keys(batch.forms))[batch.numbers]
 
     def times_seen(self, forms: Sequence[str]) -> np.ndarray:
         return np.pad(self.counts, (0, 1)).astype(np.intp)[self.places(forms)]

@@ -60,13 +60,10 @@ class Renderer:
         return tagged
 
     def _tagged(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        confidence = WRITERS[self.format].has_spans_and_confidence or self.terminal
         # A file that is retagged in place keeps its other columns, so lemmas must suit those.
         in_place = WRITERS[self.format].columns == "all"
         untouched = [c for c in TAG_COLUMNS if in_place and c not in self.columns]
-        return self.tagger.tag_sentences(
-            sentences, top_k=self.top_k, confidence=confidence, trusted=untouched
-        )
+        return self.tagger.tag_sentences(sentences, top_k=self.top_k, trusted=untouched)
 
     def _documents(self, documents: Sequence[Document]) -> Iterator[str]:
         split = self.tagger.split_documents([document.text for document in documents])

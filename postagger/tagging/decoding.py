@@ -20,8 +20,8 @@ _MOST_PENALTY = 50
 
 
 class Decision(NamedTuple):
-    best: dict[str, np.ndarray]  # the number of each word's tag
-    scores: dict[str, np.ndarray]  # [words, tags], in which that tag has the highest
+    best: np.ndarray  # the number of each word's tag
+    scores: np.ndarray  # [words, tags], in which that tag has the highest
 
 
 class Decoder:
@@ -40,15 +40,18 @@ class Decoder:
         # Those that it needs for doubtful words.
         self.consults = self._leader.followers if self._leader else []
 
-    def decide(self, score_of: ScoreOf) -> Decision:
-        best: dict[str, np.ndarray] = {}
-        scores = {column: score_of(column, None) for column in self.reads}
-        for column, own in scores.items():
-            best[column] = own.argmax(1)
-            if self._leader and column == self._leader.column:
-                self._leader.reconsider(own, best[column], score_of)
-            if follower := self._followers.get(column):
-                follower.correct(own, best[column], best)
+    def leaders(self, column: str) -> list[str]:
+        """The columns that must be decided before this one."""
+        return self._followers[column].leaders if column in self._followers else []
+
+    def decide(self, column: str, score_of: ScoreOf, decided: Mapping[str, np.ndarray]) -> Decision:
+        """`decided` has the best tags of the column's leaders."""
+        scores = score_of(column, None)
+        best = scores.argmax(1)
+        if self._leader and column == self._leader.column:
+            self._leader.reconsider(scores, best, score_of)
+        if follower := self._followers.get(column):
+            follower.correct(scores, best, decided)
         return Decision(best, scores)
 
 
@@ -66,23 +69,27 @@ class _Leader:
 
         That is zero if the later columns' favourites fit the tag, and otherwise less.
         """
-        limits = np.take_along_axis(scores, best[:, None], 1) - self._margin
-        close = np.flatnonzero(scores > limits) // scores.shape[1]
-        if not len(doubtful := without_repeats(close[1:][close[1:] == close[:-1]])):
+        width = scores.shape[1]
+        limits = scores.take(best + np.arange(0, scores.size, width)) - self._margin
+        close = (scores > limits[:, None]).ravel().nonzero()[0] // width
+        if not len(repeated := close[1:][close[1:] == close[:-1]]):
             return
-        totals = np.zeros((len(self._later[0]), len(doubtful)), np.float32)
+        doubtful = without_repeats(repeated)
+        totals: np.ndarray | int = 0  # [combinations, doubtful words]
         for column, tags in zip(self.followers, self._later, strict=True):
-            later = score_of(column, doubtful)
-            totals += (later - later.max(1, keepdims=True)).T[tags]
-        added = np.maximum.reduceat(totals, self._firsts).clip(-_MOST_PENALTY * self._margin)
-        scores[doubtful[:, None], self._tags] += added.T
-        best[doubtful] = scores[doubtful].argmax(1)
+            later = score_of(column, doubtful).T.copy()
+            later -= later.max(0)
+            totals += later.take(tags, axis=0)
+        added = np.maximum(np.maximum.reduceat(totals, self._firsts), -_MOST_PENALTY * self._margin)
+        own = scores.take(doubtful, axis=0)
+        own[:, self._tags] += added.T
+        scores[doubtful], best[doubtful] = own, own.argmax(1)
 
 
 class _Follower:
     def __init__(self, agreement: Agreement, tags: int) -> None:
-        self._leaders = agreement.leaders
-        seen = np.array(agreement.combinations, np.uint64).reshape(-1, len(self._leaders) + 1)
+        self.leaders = agreement.leaders
+        seen = np.array(agreement.combinations, np.uint64).reshape(-1, len(self.leaders) + 1)
         keys, rows = np.unique(joined(*seen.T[:-1]), return_inverse=True)
         self._row_of = HashTable.of(keys, np.arange(1, len(keys) + 1)[:, None])
         # [leading combinations, own tags]. The first row is for one that training never saw.
@@ -97,7 +104,7 @@ class _Follower:
 
         Its confidence is then under one half, as it should be where the columns disagreed.
         """
-        rows = self._row_of.get(joined(*map(decided.__getitem__, self._leaders)))[:, 0]
+        rows = self._row_of.get(joined(*map(decided.__getitem__, self.leaders)))[:, 0]
         misfits = np.flatnonzero(~self._fits[rows, best])
         fitting = np.where(self._fits[rows[misfits]], scores[misfits], -np.inf)
         allowed = np.isfinite(fitting).any(1)  # a lexicon may forbid all that fit

@@ -9,11 +9,12 @@ import numpy as np
 from postagger.columns import BLANK
 from postagger.corpus.formats.tables import headed_records
 from postagger.errors import PostaggerError, expected, quoted
+from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.forms import fold_case, plain_form, plain_forms
 from postagger.io.inputs import PathLike, Source, read_lines
 from postagger.model.schema import Manifest
-from postagger.tagging.scorers import ScoreOf
+from postagger.tagging import scorers
 
 _LEMMA = "lemma="
 
@@ -132,22 +133,21 @@ class Lexicon:
         rows = self._cache.rows(forms)
         return self._cache.tables[0].take(rows)
 
-    def restricted(self, forms: Sequence[str], score_of: ScoreOf) -> ScoreOf:
-        choices = self._choice_of.take(self._entry_numbers(forms))
+    def restricted(self, forms: Sequence[str], reading: scorers.Reading) -> scorers.Reading:
+        choices = self._choice_of.take(self._entry_numbers(forms)).take(reading.form_of_case)
 
-        def within_choices(column: str, words: np.ndarray | None) -> np.ndarray:
-            scores, own = score_of(column, words), choices if words is None else choices[words]
+        def within_choices(column: str, cases: np.ndarray | None) -> np.ndarray:
+            scores = reading.score_of(column, cases)
+            own = choices if cases is None else choices[cases]
             listed = np.flatnonzero(own)
             scores[listed] += self._penalties[column][own[listed]]
             return scores
 
-        return within_choices
+        return reading._replace(score_of=within_choices)
 
-    def put_lemmas(
-        self, forms: Sequence[str], tags: Mapping[str, np.ndarray], lemmas: np.ndarray
-    ) -> None:
+    def put_lemmas(self, batch: Batch, tags: Mapping[str, np.ndarray], lemmas: np.ndarray) -> None:
         """A word takes the lemma of its first line that allows its tags, which are numbers."""
-        numbers = self._entry_numbers(forms)
+        numbers = self._entry_numbers(batch.forms).take(batch.numbers)
         for at in np.flatnonzero(self._gives_lemma.take(numbers)).tolist():
             for reading in self._readings[numbers[at]]:
                 if reading.lemma and all(

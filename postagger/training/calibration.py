@@ -30,12 +30,12 @@ def calibrate(model: ModelFile, dev: Sequence[Sentence], inherited: Mapping[str,
     room = _MOST_CALIBRATION_SCORES
     for batch in batched(dev, tagger.batch_words):
         prediction = tagger.predict(batch)
-        for column, found in prediction.tags.items():
-            labels = flat_labels(batch, column)
+        for column in tagger.columns:
+            labels, found = flat_labels(batch, column), prediction.tags(column)
             right[column] += sum(map(operator.eq, labels, found))
             labelled[column] += len(labels) - labels.count(None)
         for column, tags in tagger.tagsets.items():
-            scores, gold = prediction.scores[column], tag_numbers(batch, column, tags)
+            scores, gold = prediction.scores(column), tag_numbers(batch, column, tags)
             known = (gold >= 0) & (gold < scores.shape[1])
             if room > 0 and known.any():
                 kept[column].append((scores[known], gold[known]))

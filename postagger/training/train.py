@@ -169,7 +169,7 @@ def _fine_tuning_settings(request: Request, kind: Kind, base: ModelFile) -> Sett
     if own.encoder is None:
         raise PostaggerError(
             f"{base.name} is a {own.name} model, which --from cannot fine-tune. "
-            "It takes the recurrent kinds, mlp and cnn."
+            "It takes any network but a transformer."
         )
     recorded, kept = base.manifest.settings, (*SHAPE_SETTINGS, "licence", "review_below")
     inherited = {name: recorded[name] for name in kept if name in recorded} | _FINE_TUNING

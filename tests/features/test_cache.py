@@ -8,4 +8,4 @@ def test_a_full_cache_changes_nothing(en, monkeypatch):
     assert [list(small.tag(each)) for each in paragraphs] == [
         list(en.tag(each)) for each in paragraphs
     ]
-    assert small._scorer._cache._tables.size < 80
+    assert small._predictor._scorer._cache._tables.size < 80

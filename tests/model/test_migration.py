@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import pytest
 
@@ -6,9 +7,13 @@ import postagger
 from postagger.model.schema import FORMAT
 from support import RELEASED, pairs
 
+SCORERS = ["neural", "window", "linear", "knn", "transformer"]
 
-@pytest.mark.parametrize("scorer", ["neural", "window", "linear", "knn", "transformer"])
-@pytest.mark.parametrize("format", range(1, FORMAT + 1))
+
+@pytest.mark.parametrize(
+    ("format", "scorer"),
+    [*product(range(1, FORMAT + 1), SCORERS), *product(range(2, FORMAT + 1), ["scan"])],
+)
 def test_models_of_every_format_still_open_and_tag_the_same(format, scorer):
     folder = RELEASED.with_name(f"format-{format}")
     expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))

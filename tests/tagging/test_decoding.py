@@ -25,9 +25,13 @@ def test_the_first_column_takes_the_tag_of_the_best_combination():
     tags = {column: list("abcd") for column in COLUMNS}
     manifest = Manifest(kind="", scorer="", tags=tags, agreement=agreement, doubt_margin=99)
     scores = {column: rng.normal(size=(200, 4)).astype(np.float32) for column in COLUMNS}
-    best, _ = Decoder(manifest, COLUMNS).decide(
-        lambda column, words: scores[column].copy() if words is None else scores[column][words]
-    )
+
+    def score_of(column, words):
+        return scores[column].copy() if words is None else scores[column][words]
+
+    best = {}
+    for column in COLUMNS:
+        best[column] = Decoder(manifest, COLUMNS).decide(column, score_of, best).best
     for word in range(200):
         likeliest = max(
             triples, key=lambda t: sum(scores[c][word, n] for c, n in zip(COLUMNS, t, strict=True))

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from postagger.columns import BLANK
+from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.features.hashing import HashedStrings, code_points, joined
 from postagger.model.lemmas import Change, LemmaTables
@@ -57,10 +58,10 @@ class Lemmatizer:
         """For each slot, the hash of the tags that it is filled for, and their lemma."""
         return [np.zeros((len(forms), _SLOTS), kind) for kind in (np.uint64, object)]
 
-    def lemmas(self, forms: Sequence[str], tags: Mapping[str, np.ndarray]) -> np.ndarray:
+    def lemmas(self, batch: Batch, tags: Mapping[str, np.ndarray]) -> np.ndarray:
         """An array of strings. `tags` has the number of each word's tag in each column."""
         tag_hashes = [hashes.take(tags[column]) for column, hashes in self._tag_hashes.items()]
-        all_tags, rows = joined(*tag_hashes), self._cache.rows(forms)
+        all_tags, rows = joined(*tag_hashes), self._cache.rows(batch.forms).take(batch.numbers)
         slots = rows * _SLOTS + (all_tags % np.uint64(_SLOTS)).astype(np.intp)
         filled_for, held = (table.reshape(-1) for table in self._cache.tables)
         lemmas = held.take(slots)
@@ -69,7 +70,8 @@ class Lemmatizer:
             _, firsts, inverse = np.unique(pairs, return_index=True, return_inverse=True)
             new = missing[firsts]
             new_tags = np.column_stack([hashes[new] for hashes in tag_hashes])
-            made = np.array(self._make([forms[at] for at in new.tolist()], new_tags), object)
+            forms = [batch.forms[number] for number in batch.numbers[new].tolist()]
+            made = np.array(self._make(forms, new_tags), object)
             lemmas[missing] = made[inverse]
             # Where two sets of tags fall on one slot, both arrays must take the same one.
             slots, winners = np.unique(slots[new], return_index=True)

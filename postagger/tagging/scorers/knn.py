@@ -12,12 +12,13 @@ import faiss
 import faiss.contrib.ivf_tools
 import numpy as np
 
+from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, Templates
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import NeighborStructure
-from postagger.tagging.scorers import ScoreOf
+from postagger.tagging.scorers import Reading
 from postagger.tagging.scorers.linear import window_rows
 
 # From general to particular: each level's counts refine the estimate from those before it.
@@ -102,8 +103,8 @@ class NeighborScorer:
         inside = np.array(list(map(bool, forms)))[:, None]
         return [profiles(each.counts[found], each.axes) * inside for each in self._columns.values()]
 
-    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
-        rows = window_rows(self._cache, forms, lengths, REACH)
+    def read(self, batch: Batch) -> Reading:
+        rows = window_rows(self._cache, batch, REACH)
         tables = dict(zip(self._columns, self._cache.tables, strict=True))
 
         @faiss_threads(1)
@@ -111,4 +112,4 @@ class NeighborScorer:
             windows = tables[column][rows if words is None else rows[words]]
             return self._columns[column].vote(points(windows), self._neighbors)
 
-        return score_of
+        return Reading(score_of, batch.numbers)

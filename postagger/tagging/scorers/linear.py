@@ -4,23 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
-from postagger.features.hashing import KeyIndex, Templates, neighbours
+from postagger.features.hashing import KeyIndex, Templates, windows_of
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import LinearStructure
 from postagger.sentence import cut
-from postagger.tagging.scorers import ScoreOf
+from postagger.tagging.scorers import Reading
 
 # The form that stands beyond each end of a sentence. No real word is empty.
 EDGE = ""
 
 
-def window_rows(
-    cache: FormCache, forms: Sequence[str], lengths: np.ndarray, reach: int
-) -> np.ndarray:
+def window_rows(cache: FormCache, batch: Batch, reach: int) -> np.ndarray:
     """The cache rows of the words around each word, [words, 2 * reach + 1]."""
-    return cache.rows([*forms, EDGE]).take(neighbours(lengths, reach))
+    return cache.rows([*batch.forms, EDGE]).take(windows_of(batch.numbers, batch.lengths, reach))
 
 
 class LinearScorer:
@@ -52,8 +51,8 @@ class LinearScorer:
             tables += list(sums)
         return tables
 
-    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
-        rows = window_rows(self._cache, forms, lengths, self._reach)
+    def read(self, batch: Batch) -> Reading:
+        rows = window_rows(self._cache, batch, self._reach)
         attributes, *sums = self._cache.tables
         sums_of = dict(
             zip(self._weights, cut(sums, [rows.shape[1]] * len(self._weights)), strict=True)
@@ -63,7 +62,7 @@ class LinearScorer:
         pairs = self._features.find(self._pairs.hash(windows)).T
 
         def score_of(column: str, words: np.ndarray | None) -> np.ndarray:
-            total = np.tile(self._biases[column], (len(forms if words is None else words), 1))
+            total = np.tile(self._biases[column], (len(rows if words is None else words), 1))
             if words is None:
                 for table, places in zip(sums_of[column], rows.T, strict=True):
                     total += table.take(places, axis=0)
@@ -75,4 +74,4 @@ class LinearScorer:
                 total += weights.take(places, axis=0)
             return total
 
-        return score_of
+        return Reading(score_of, batch.numbers)

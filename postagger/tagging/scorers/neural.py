@@ -5,58 +5,48 @@ from functools import cache, partial
 
 import numpy as np
 
+from postagger.features.batch import Batch
 from postagger.features.cache import FormCache, Tables
-from postagger.features.hashing import KeyIndex, neighbours
-from postagger.features.words import Vocabulary, form_inputs
+from postagger.features.hashing import neighbours
+from postagger.features.spelling import Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import NeuralStructure
-from postagger.tagging.scorers import ScoreOf
-from postagger.tagging.scorers.recurrence import STATE_ZERO, Schedule, run_layer
-from postagger.tagging.scorers.runtime import Graph, load_graph
-
-_WORDS_AT_ONCE = 512
+from postagger.tagging.scorers import Reading
+from postagger.tagging.scorers.embedding import FormEncoder
+from postagger.tagging.scorers.recurrence import Schedule, run_layer
+from postagger.tagging.scorers.runtime import STATE_ZERO, Graph, in_parts, load_graph, padded
 
 
 class NeuralScorer:
     def __init__(self, model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> None:
         self._structure = structure = model.structure(NeuralStructure)
-        self._vocabulary = Vocabulary(model.array("word_keys"), model.array("word_rows"))
-        self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
-        self._affixes = KeyIndex(model.array("affixes"))
-        self._form = load_graph(model, "form")
         self._layers = [load_graph(model, f"layer{n}") for n in range(structure.layers)]
         # A short text may leave no word in doubt, so the other graphs are loaded on first use.
         self._graph = cache(partial(load_graph, model))
-        self._cache = FormCache(self._encode)
+        encoder = FormEncoder(model)
+        self._cache = FormCache(lambda forms: encoder.encode(Spelling(forms)))
 
-    def _encode(self, forms: list[str]) -> list[np.ndarray]:
-        words, *spelling = form_inputs(
-            forms, self._vocabulary, self._affixes, self._structure.characters
-        )
-        vectors = self._vectors.take(words, axis=0).astype(np.float32)
-        vectors *= self._scales.take(words)[..., None]
-        return self._form(vectors, *(each for each in spelling if each is not None))
-
-    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
-        rows, structure = self._cache.rows(forms), self._structure
+    def read(self, batch: Batch) -> Reading:
+        structure, lengths = self._structure, batch.lengths
+        rows = self._cache.rows(batch.forms).take(batch.numbers)
         recurrent = structure.directions > 0
         states = self._recur(rows, lengths) if recurrent else self._convolve(rows, lengths)
         if structure.review_below:
-            views = _padded(self._cache.tables[-1].take(rows, axis=0), STATE_ZERO)
+            views = padded(self._cache.tables[-1].take(rows, axis=0), STATE_ZERO)
             reviews = _Reviews(
                 partial(self._review, states, views), lengths, structure.review_reach
             )
 
         def score_of(column: str, words: np.ndarray | None) -> np.ndarray:
             own = states[:-1] if words is None else states.take(words, axis=0)
-            scores, *sureness = _in_parts(self._graph(f"head-{column}"), own)
+            scores, *sureness = in_parts(self._graph(f"head-{column}"), own)
             # Doubtful words get a second look. A column's result rests on its own doubts alone.
             if sureness and len(doubtful := np.flatnonzero(sureness[0] < structure.review_below)):
                 reviewed = reviews.of(doubtful if words is None else words[doubtful])
                 scores[doubtful] += self._graph(f"revise-{column}")(reviewed)[0]
             return scores
 
-        return score_of
+        return Reading(score_of, batch.numbers)
 
     def _review(self, *inputs: np.ndarray) -> list[np.ndarray]:
         return self._graph("review")(*inputs)
@@ -74,9 +64,9 @@ class NeuralScorer:
         return table
 
     def _convolve(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        states = _padded(self._cache.tables[0].take(rows, axis=0), 0)
+        states = padded(self._cache.tables[0].take(rows, axis=0), 0)
         for layer, reach in zip(self._layers, self._structure.reaches, strict=True):
-            states = _padded(_in_parts(partial(layer, states), neighbours(lengths, reach))[0], 0)
+            states = padded(in_parts(partial(layer, states), neighbours(lengths, reach))[0], 0)
         return states
 
 
@@ -92,22 +82,5 @@ class _Reviews:
         if len(new := words[self._row_of[words] < 0]):
             self._row_of[new] = self._outputs.size + np.arange(len(new))
             windows = neighbours(self._lengths, self._reach, new)
-            self._outputs.append(_in_parts(self._review, windows))
+            self._outputs.append(in_parts(self._review, windows))
         return self._outputs.arrays[0].take(self._row_of[words], axis=0)
-
-
-def _padded(states: np.ndarray, value: int) -> np.ndarray:
-    return np.concatenate([states, np.full((1, states.shape[1]), value, states.dtype)])
-
-
-def _in_parts(graph: Graph, rows: np.ndarray) -> list[np.ndarray]:
-    """Run a graph on so few rows at a time that its work stays in the processor's cache."""
-    firsts = graph(rows[:_WORDS_AT_ONCE])
-    if len(rows) <= _WORDS_AT_ONCE:
-        return firsts
-    outputs = [np.empty((len(rows), *first.shape[1:]), first.dtype) for first in firsts]
-    for at in range(0, len(rows), _WORDS_AT_ONCE):
-        parts = graph(rows[at : at + _WORDS_AT_ONCE]) if at else firsts
-        for output, part in zip(outputs, parts, strict=True):
-            output[at : at + _WORDS_AT_ONCE] = part
-    return outputs

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from postagger.tagging.scorers.runtime import Graph
+from postagger.tagging.scorers.runtime import STATE_ZERO, Graph
 
-# A state in [-1, 1] travels as the byte `round(127 * state) + 128`.
-STATE_SCALE, STATE_ZERO = 1 / 127, 128
 # Enough sentences to hide the cost of a call, and few enough to stay in the processor's cache.
 _SENTENCES_AT_ONCE = 192
 

@@ -10,6 +10,11 @@ from postagger.model.file import ModelFile
 
 Graph = Callable[..., list[np.ndarray]]
 
+# A state in [-1, 1] travels as the byte `round(127 * state) + 128`.
+STATE_SCALE, STATE_ZERO = 1 / 127, 128
+# So few rows that a graph's work on them stays in the processor's cache.
+ROWS_AT_ONCE = 512
+
 onnxruntime.disable_telemetry_events()  # for Windows, and where it was imported before us
 
 
@@ -35,3 +40,21 @@ def load_graph(model: ModelFile, name: str) -> Graph:
         return results
 
     return run
+
+
+def in_parts(graph: Graph, rows: np.ndarray) -> list[np.ndarray]:
+    """Run a graph on ROWS_AT_ONCE at a time."""
+    firsts = graph(rows[:ROWS_AT_ONCE])
+    if len(rows) <= ROWS_AT_ONCE:
+        return firsts
+    outputs = [np.empty((len(rows), *first.shape[1:]), first.dtype) for first in firsts]
+    for at in range(0, len(rows), ROWS_AT_ONCE):
+        parts = graph(rows[at : at + ROWS_AT_ONCE]) if at else firsts
+        for output, part in zip(outputs, parts, strict=True):
+            output[at : at + ROWS_AT_ONCE] = part
+    return outputs
+
+
+def padded(table: np.ndarray, value: int) -> np.ndarray:
+    """With one more row, for the place -1 that lies beyond a sentence."""
+    return np.concatenate([table, np.full((1, table.shape[1]), value, table.dtype)])

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from postagger.errors import missing_extra
+from postagger.features.batch import Batch
 from postagger.model.file import ModelFile
 from postagger.model.schema import TransformerStructure
 from postagger.sentence import cut
-from postagger.tagging.scorers import ScoreOf
+from postagger.tagging.scorers import Reading
 from postagger.tagging.scorers.runtime import load_graph
 
 _PIECES_AT_ONCE = 512
@@ -28,11 +29,12 @@ class TransformerScorer:
         self._encoder = load_graph(model, "encoder")
         self._heads = {c: load_graph(model, f"head-{c}") for c in {*columns, *consulted}}
 
-    def read(self, forms: Sequence[str], lengths: np.ndarray) -> ScoreOf:
+    def read(self, batch: Batch) -> Reading:
+        forms = [batch.forms[number] for number in batch.numbers.tolist()]
         # Only windows of one length share a batch: no padding, so no neighbour shows through.
         by_length = defaultdict(list)
         word = 0
-        for sentence in cut(list(forms), lengths.tolist()):
+        for sentence in cut(forms, batch.lengths.tolist()):
             for window in self._pieces.windows(sentence):
                 by_length[len(window.pieces)].append((word, window))
                 word += len(window.firsts)
@@ -40,10 +42,14 @@ class TransformerScorer:
         for length, windows in by_length.items():
             step = max(1, _PIECES_AT_ONCE // length)
             for start in range(0, len(windows), step):
-                batch = windows[start : start + step]
-                pieces = np.array([window.pieces for _, window in batch])
+                group = windows[start : start + step]
+                pieces = np.array([window.pieces for _, window in group])
                 states = self._encoder(self._vectors[pieces] * self._scales[pieces][..., None])[0]
-                for (word, window), state in zip(batch, states, strict=True):
+                for (word, window), state in zip(group, states, strict=True):
                     pooled = (state[window.firsts] + state[window.lasts]) / 2
                     words[word : word + len(pooled)] = pooled
-        return lambda column, some: self._heads[column](words if some is None else words[some])[0]
+
+        def score_of(column: str, some: np.ndarray | None) -> np.ndarray:
+            return self._heads[column](words if some is None else words[some])[0]
+
+        return Reading(score_of, batch.numbers)

@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
+from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.features.hashing import Templates
 from postagger.features.spelling import ATTRIBUTES, Spelling
@@ -145,9 +146,7 @@ def _feature_matrix(
 ) -> tuple[np.ndarray, sparse.csr_matrix]:
     """The sorted hashes of the features that are kept, and which of them each word has."""
     cache = FormCache(lambda forms: [Spelling(forms).attributes()])
-    forms = [form for example in examples for form in example.forms]
-    lengths = np.array([len(example.forms) for example in examples])
-    rows = window_rows(cache, forms, lengths, templates.reach)
+    rows = window_rows(cache, Batch.of([each.forms for each in examples]), templates.reach)
     parts = np.array_split(rows, len(rows) // 20_000 + 1)
     hashes = np.concatenate([templates.hash(cache.tables[0][part]) for part in parts])
 

@@ -8,9 +8,10 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from postagger.tagging.scorers.recurrence import STATE_SCALE, STATE_ZERO
+from postagger.tagging.scorers.runtime import STATE_SCALE, STATE_ZERO
 
-FLOAT, BYTE, INDEX = TensorProto.FLOAT, TensorProto.UINT8, TensorProto.INT64
+FLOAT, INDEX = TensorProto.FLOAT, TensorProto.INT64
+BYTE, SHORT = TensorProto.UINT8, TensorProto.INT16
 OPSET = 20
 Weights = Mapping[str, np.ndarray]
 
@@ -32,6 +33,17 @@ class Value(NamedTuple):
 
     name: str
     element: int
+
+
+class Scale(NamedTuple):
+    """The byte `b` stands for the value `(b - zero) * step`."""
+
+    step: float
+    zero: int = STATE_ZERO
+
+
+# For values from -1 to 1.
+UNIT = Scale(STATE_SCALE)
 
 
 def quantise(matrix: np.ndarray, largest: int) -> tuple[np.ndarray, np.ndarray]:
@@ -72,7 +84,7 @@ class GraphBuilder:
         return self.op("Cast", self.constant(self._weights[name], np.float16, name), to=FLOAT)
 
     def byte_linear(
-        self, value: str, *stack: Sequence[str], bias: str = "", step: float = STATE_SCALE
+        self, value: str, *stack: Sequence[str], bias: str = "", scale: Scale = UNIT
     ) -> str:
         """Multiply values held as bytes by a matrix, in exact integers.
 
@@ -81,16 +93,16 @@ class GraphBuilder:
         wholes, scales = [], []
         for names in stack:
             matrices = [self._weights[name] for name in names]
-            whole, scale = quantise(np.hstack(matrices), SAFE_WEIGHT)
+            whole, row_scales = quantise(np.hstack(matrices), SAFE_WEIGHT)
             edges = np.cumsum([matrix.shape[1] for matrix in matrices])[:-1]
             named = zip(names, np.hsplit(whole, edges), strict=True)
             parts = [self.constant(part, name=name) for name, part in named]
             wholes.append(self.op("Transpose", self.op("Concat", *parts, axis=1)))
-            scales.append(self.constant(scale, name=f"{names[0]}.scale"))
+            scales.append(self.constant(row_scales, name=f"{names[0]}.scale"))
         if len(stack) > 1:
             wholes, scales = [self.stack(wholes, [0])], [self.stack(scales, [0, 1])]
-        scale_of_bytes, zero = self._byte_scale(step)
-        inputs = value, wholes[0], scale_of_bytes, scales[0], zero, *(["", bias] if bias else [])
+        step, zero = self._byte_scale(scale)
+        inputs = value, wholes[0], step, scales[0], zero, *(["", bias] if bias else [])
         return self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
 
     def stack(self, values: Sequence[str], new_axes: list[int]) -> str:
@@ -98,31 +110,31 @@ class GraphBuilder:
         widened = [self.op("Unsqueeze", value, self.constant(new_axes)) for value in values]
         return self.op("Concat", *widened, axis=new_axes[0])
 
-    def layer(self, value: str, module: str, step: float | None = None) -> str:
-        """Apply the `nn.Linear` of that name: to floats, or to bytes of that `step`."""
+    def layer(self, value: str, module: str, scale: Scale | None = None) -> str:
+        """Apply the `nn.Linear` of that name: to floats, or to bytes on that `scale`."""
         weight, bias = f"{module}.weight", self.weight(f"{module}.bias")
-        if step is not None:
-            return self.byte_linear(value, [weight], bias=bias, step=step)
+        if scale is not None:
+            return self.byte_linear(value, [weight], bias=bias, scale=scale)
         product = self.op("MatMul", value, self.op("Transpose", self.weight(weight)))
         return self.op("Add", product, bias)
 
-    def dense(self, value: str, module: str, activation: str, step: float | None = None) -> str:
+    def dense(self, value: str, module: str, activation: str, scale: Scale | None = None) -> str:
         """Apply the `Dense` of that name."""
-        value = self.layer(value, f"{module}.linear", step)
+        value = self.layer(value, f"{module}.linear", scale)
         if activation == "prelu":
             return self.op("PRelu", value, self.weight(f"{module}.activation.weight"))
         if activation == "swish":
             return self.op("Mul", value, self.op("Sigmoid", value))
         return self.op(_ACTIVATIONS[activation], value)
 
-    def to_bytes(self, value: str, step: float = STATE_SCALE) -> str:
-        return self.op("QuantizeLinear", value, *self._byte_scale(step))
+    def to_bytes(self, value: str, scale: Scale = UNIT) -> str:
+        return self.op("QuantizeLinear", value, *self._byte_scale(scale))
 
-    def from_bytes(self, value: str, step: float = STATE_SCALE) -> str:
-        return self.op("DequantizeLinear", value, *self._byte_scale(step))
+    def from_bytes(self, value: str, scale: Scale = UNIT) -> str:
+        return self.op("DequantizeLinear", value, *self._byte_scale(scale))
 
-    def _byte_scale(self, step: float) -> tuple[str, str]:
-        return self.constant(step, np.float32), self.constant(STATE_ZERO, np.uint8)
+    def _byte_scale(self, scale: Scale) -> tuple[str, str]:
+        return self.constant(scale.step, np.float32), self.constant(scale.zero, np.uint8)
 
     def finish(self, *outputs: Value) -> bytes:
         described = [helper.make_tensor_value_info(name, kind, None) for name, kind in outputs]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import torch
 
 from postagger.model.members import Members, pack
-from postagger.tagging.scorers.recurrence import STATE_SCALE
 from postagger.training.export.builder import (
     BYTE,
     FLOAT,
     INDEX,
+    UNIT,
     GraphBuilder,
+    Scale,
     Value,
     Weights,
     quantise,
@@ -27,11 +28,11 @@ def pack_embeddings(table: torch.Tensor) -> Members:
 
 
 def head_graph(
-    weights: Weights, module: str, step: float | None = None, *, with_sureness: bool = False
+    weights: Weights, module: str, scale: Scale | None = None, *, with_sureness: bool = False
 ) -> bytes:
     graph = GraphBuilder(weights)
-    states = graph.input(BYTE if step else FLOAT, None, weights[f"{module}.weight"].shape[1])
-    outputs = [scores := graph.layer(states, module, step)]
+    states = graph.input(BYTE if scale else FLOAT, None, weights[f"{module}.weight"].shape[1])
+    outputs = [scores := graph.layer(states, module, scale)]
     if with_sureness:  # on rows this short, Softmax takes twice as long
         across = graph.constant([1])
         odds = graph.op("Exp", graph.op("Sub", scores, graph.op("ReduceMax", scores, across)))
@@ -46,5 +47,5 @@ def window_graph(weights: Weights, layer: str, tables: Sequence[int], activation
     windows = graph.input(INDEX, None, None)
     joined = graph.op("Concat", *(graph.op("Gather", each, windows) for each in sources), axis=2)
     flat = graph.op("Flatten", joined)
-    step = STATE_SCALE if tables[0] == BYTE else None
-    return graph.finish(Value(graph.dense(flat, layer, activation, step), FLOAT))
+    scale = UNIT if tables[0] == BYTE else None
+    return graph.finish(Value(graph.dense(flat, layer, activation, scale), FLOAT))

@@ -12,7 +12,7 @@ from postagger.features.spelling import CHARACTER_IDS, Spelling
 from postagger.features.words import AFFIX_BAGS, affix_hashes, form_inputs
 from postagger.model.members import Members, pack, pack_words
 from postagger.settings import Settings
-from postagger.training.export.builder import FLOAT, INDEX, GraphBuilder
+from postagger.training.export.builder import FLOAT, INDEX, GraphBuilder, Scale
 from postagger.training.export.network import pack_embeddings
 from postagger.training.networks.layers import Dense, Dropout, Stored, stored_as
 from postagger.training.networks.word_table import WordTable
@@ -95,7 +95,7 @@ class Embedder(nn.Module):
     def features(self, forms: Sequence[str]) -> Tensor:
         """The embeddings of each form's word, affixes and characters, side by side."""
         inputs = form_inputs(
-            forms, self.table.vocabulary, self.affix_index, self.filters is not None
+            Spelling(forms), self.table.vocabulary, self.affix_index, self.filters is not None
         )
         device = self.affixes.weight.device
         affixes = torch.from_numpy(inputs.affixes)
@@ -133,8 +133,8 @@ class Embedder(nn.Module):
             | pack(affixes=self.affix_index.keys)
         )
 
-    def export_form(self, graph: GraphBuilder) -> tuple[str, float]:
-        """Add what `forward` does to a graph. Returns the result, and a step for its bytes."""
+    def export_form(self, graph: GraphBuilder) -> tuple[str, Scale]:
+        """Add what `forward` does to a graph. Returns the result, and a scale for its bytes."""
         words, affixes = graph.input(FLOAT, None, 2, None), graph.input(INDEX, None, None, None)
         bags = graph.op("Gather", graph.weight("embedder.affixes.weight"), affixes)
         parts = [words, graph.op("ReduceSum", bags, graph.constant([2]), keepdims=0)]
@@ -147,20 +147,20 @@ class Embedder(nn.Module):
             filtered = graph.layer(joined, "embedder.filters")
             parts.append(graph.op("ReduceMax", filtered, graph.constant([1]), keepdims=0))
         form = graph.op("Concat", *(graph.op("Flatten", part) for part in parts), axis=1)
-        *input_steps, output_step = self._byte_steps()
-        for number, step in enumerate(input_steps):
-            form = graph.to_bytes(form, step)
-            form = graph.dense(form, f"embedder.layers.{number}", self.activation, step)
-        return form, output_step
+        *input_scales, output_scale = self._byte_scales()
+        for number, scale in enumerate(input_scales):
+            form = graph.to_bytes(form, scale)
+            form = graph.dense(form, f"embedder.layers.{number}", self.activation, scale)
+        return form, output_scale
 
-    def _byte_steps(self) -> list[float]:
-        """For the input of each layer and for the output, a step at which bytes span its values."""
+    def _byte_scales(self) -> list[Scale]:
+        """For the input of each layer and for the output, a scale whose bytes span its values."""
         words = list(filter(None, self.table.words))
         values = [self.features(words[:2000] + words[2000 :: len(words) // 2000 + 1])]
         for layer in self.layers:
             values.append(layer(values[-1]))
         largest = (np.quantile(each.abs().cpu().numpy(), 0.99995) for each in values)
-        return [max(float(each), 1e-6) / 127 for each in largest]
+        return [Scale(max(float(each), 1e-6) / 127) for each in largest]
 
 
 def _hide_chances(counts: Tensor, settings: Settings) -> Tensor:

@@ -3,34 +3,40 @@
 import numpy as np
 from torch import Tensor, nn
 
-from postagger.model.schema import NeuralStructure
-from postagger.training.export.builder import GraphBuilder, Value, Weights
+from postagger.model.members import Members
+from postagger.model.schema import NetworkStructure
+from postagger.training.export.builder import GraphBuilder, Scale, Value, Weights
 from postagger.training.networks.layers import Stored
 
 
 class ContextEncoder(nn.Module):
     # The size of a word's state.
     width: int
-    # What one unit of a state's bytes stands for when tagging, or None if states stay floats.
-    state_step: float | None = None
+    # How a state is held in bytes when tagging, or None if states stay floats.
+    state_scale: Scale | None = None
+    # Whether its scorer can pass over the forms whose tags never depend on their context.
+    settles_forms = False
 
-    def forward(self, states: Tensor, lengths: np.ndarray) -> Tensor:
-        """[words, form_size] to [words, width], for sentences of these lengths laid end to end."""
+    def forward(self, forms: Tensor, rows: Tensor, lengths: np.ndarray) -> Tensor:
+        """[words, width], for sentences of these lengths laid end to end.
+
+        `forms` is [distinct forms, form_size], and `rows` has each word's row in it.
+        """
         raise NotImplementedError
 
     def stored(self) -> Stored:
         raise NotImplementedError
 
-    def structure(self) -> NeuralStructure:
+    def structure(self) -> NetworkStructure:
         """What the scorer must know to run the exported layers."""
         raise NotImplementedError
 
-    def export_form(self, graph: GraphBuilder, form: str, step: float) -> Value:
+    def export_form(self, graph: GraphBuilder, form: str, scale: Scale) -> list[Value]:
         """Add to the form's graph all that can be worked out once for a form, and so be cached.
 
-        Bytes of `step` span the values of the encoded `form`.
+        Bytes on that `scale` span the values of the encoded `form`.
         """
         raise NotImplementedError
 
-    def export_layer(self, weights: Weights, number: int) -> bytes:
+    def export_graphs(self, weights: Weights) -> Members:
         raise NotImplementedError

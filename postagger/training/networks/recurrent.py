@@ -5,23 +5,32 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding
 
+from postagger.model.members import Members
 from postagger.model.schema import NeuralStructure
 from postagger.settings import Settings
-from postagger.tagging.scorers.recurrence import STATE_SCALE
-from postagger.training.export.builder import BYTE, FLOAT, INDEX, GraphBuilder, Value, Weights
+from postagger.training.export.builder import (
+    BYTE,
+    FLOAT,
+    INDEX,
+    UNIT,
+    GraphBuilder,
+    Scale,
+    Value,
+    Weights,
+)
 from postagger.training.networks.encoder import ContextEncoder
 from postagger.training.networks.layers import Dropout, Stored, stored_as
 
 _CELLS = {"rnn": nn.RNN, "lstm": nn.LSTM, "gru": nn.GRU}
 # A form's share of the gates is cached in bytes, which keeps the cache in the processor's own.
 # They reach 10.6 each way, by when a gate is long since saturated.
-_GATE_STEP = 1 / 12
+_GATE_SCALE = Scale(1 / 12)
 
 
 class RecurrentEncoder(ContextEncoder):
     """The backward direction reads each sentence reversed, so padding always comes last."""
 
-    state_step = STATE_SCALE
+    state_scale = UNIT
 
     def __init__(self, settings: Settings, *, cell: str, directions: int) -> None:
         super().__init__()
@@ -33,7 +42,8 @@ class RecurrentEncoder(ContextEncoder):
         )
         self.dropout = Dropout(settings.dropout)
 
-    def forward(self, states: Tensor, lengths: np.ndarray) -> Tensor:
+    def forward(self, forms: Tensor, rows: Tensor, lengths: np.ndarray) -> Tensor:
+        states = forms.index_select(0, rows)
         stops, steps = lengths.cumsum(), np.arange(lengths.max())[:, None]
         running = steps < lengths  # [steps, sentences]
         routes = []
@@ -67,17 +77,20 @@ class RecurrentEncoder(ContextEncoder):
             layers=len(self.layers), directions=self.directions, cell=self.cell, size=self.size
         )
 
-    def export_form(self, graph: GraphBuilder, form: str, step: float) -> Value:
+    def export_form(self, graph: GraphBuilder, form: str, scale: Scale) -> list[Value]:
         """The form's share of the first layer's gates: [forms, directions, gates]."""
-        form, shares = graph.to_bytes(form, step), []
+        form, shares = graph.to_bytes(form, scale), []
         for name in self._sides(0):
             bias = graph.weight(f"{name}.bias_ih_l0")
             if self.cell != "gru":  # whose reset gate scales the other bias
                 bias = graph.op("Add", bias, graph.weight(f"{name}.bias_hh_l0"))
-            shares.append(graph.byte_linear(form, [f"{name}.weight_ih_l0"], bias=bias, step=step))
-        return Value(graph.to_bytes(graph.stack(shares, [1]), _GATE_STEP), BYTE)
+            shares.append(graph.byte_linear(form, [f"{name}.weight_ih_l0"], bias=bias, scale=scale))
+        return [Value(graph.to_bytes(graph.stack(shares, [1]), _GATE_SCALE), BYTE)]
 
-    def export_layer(self, weights: Weights, number: int) -> bytes:
+    def export_graphs(self, weights: Weights) -> Members:
+        return {f"layer{n}.onnx": self._export_layer(weights, n) for n in range(len(self.layers))}
+
+    def _export_layer(self, weights: Weights, number: int) -> bytes:
         """One step of all directions at once. States and cells are [directions, sentences, size].
 
         The first layer is given each form's share of the gates, and a later one the states below.
@@ -85,7 +98,7 @@ class RecurrentEncoder(ContextEncoder):
         graph, sides, first = GraphBuilder(weights), self._sides(number), number == 0
         given = graph.op("Gather", graph.input(BYTE, None, None), graph.input(INDEX, None, None))
         if first:
-            given = graph.from_bytes(given, _GATE_STEP)
+            given = graph.from_bytes(given, _GATE_SCALE)
         state = graph.input(BYTE, None, None, self.size)
 
         def project(value: str, *parts: str, with_bias: bool = True) -> str:

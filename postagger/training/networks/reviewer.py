@@ -8,7 +8,7 @@ from postagger.features.hashing import neighbours
 from postagger.model.members import Members
 from postagger.settings import Settings
 from postagger.training.examples import Tagsets
-from postagger.training.export.builder import BYTE, GraphBuilder, Value, Weights
+from postagger.training.export.builder import BYTE, GraphBuilder, Scale, Value, Weights
 from postagger.training.export.network import head_graph, window_graph
 from postagger.training.networks.base import make_heads
 from postagger.training.networks.layers import Dense, Dropout, Stored, over_windows, stored_as
@@ -45,9 +45,9 @@ class Reviewer(nn.Module):
         stored = stored_as("reviewer.view", self.view) | self.layer.stored("reviewer.layer")
         return stored | stored_as("reviewer.heads", self.heads)
 
-    def export_form(self, graph: GraphBuilder, form: str, step: float) -> Value:
-        view = graph.layer(graph.to_bytes(form, step), "reviewer.view", step)
-        return Value(graph.to_bytes(graph.op("Tanh", view)), BYTE)
+    def export_form(self, graph: GraphBuilder, form: str, scale: Scale) -> list[Value]:
+        view = graph.layer(graph.to_bytes(form, scale), "reviewer.view", scale)
+        return [Value(graph.to_bytes(graph.op("Tanh", view)), BYTE)]
 
     def export_graphs(self, weights: Weights) -> Members:
         graphs = {

@@ -1,20 +1,20 @@
 """The network behind every neural kind but `transformer`: embedder, encoder and heads."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain, count
+from collections.abc import Iterable, Sequence
 from pkgutil import resolve_name
 
-import numpy as np
 import torch
 from torch import Tensor
 
+from postagger.features.batch import Batch
 from postagger.kinds import Kind
+from postagger.model.schema import NeuralStructure
 from postagger.settings import Settings
 from postagger.training.examples import Tagsets
 from postagger.training.export.builder import GraphBuilder
 from postagger.training.export.network import head_graph
+from postagger.training.export.settling import Observed, settled_forms
 from postagger.training.job import ScorerParts
 from postagger.training.networks.base import Network, make_heads
 from postagger.training.networks.embedder import Embedder
@@ -39,16 +39,19 @@ class TaggerNetwork(Network):
             self.reviewer = Reviewer(self.encoder.width, settings, tagsets)
 
     def forward(self, sentences: Sequence[list[str]]) -> list[dict[str, Tensor]]:
-        lengths = np.array([len(forms) for forms in sentences])
-        distinct: dict[str, int] = defaultdict(count().__next__)
-        rows = self.tensor(np.fromiter(map(distinct.__getitem__, chain(*sentences)), np.int64))
-        forms = self.embedder(list(distinct))  # [distinct forms, form_size]
-        states = self.dropout(self.encoder(forms.index_select(0, rows), lengths))  # [words, width]
+        batch = Batch.of(sentences)
+        forms, rows = self.embedder(batch.forms), self.tensor(batch.numbers)
+        states = self.dropout(self.encoder(forms, rows, batch.lengths))  # [words, width]
         scores = {column: head(states) for column, head in self.heads.items()}
         if self.reviewer is None:
             return [scores]
         views = self.dropout(self.reviewer.view(forms).tanh().index_select(0, rows))
-        return [scores, self.reviewer(scores, states, views, lengths)]
+        return [scores, self.reviewer(scores, states, views, batch.lengths)]
+
+    def _observe(self, batch: Batch) -> Observed:
+        states = self.encoder(self.embedder(batch.forms), self.tensor(batch.numbers), batch.lengths)
+        tags = [head(states).cpu().numpy().argmax(1) for head in self.heads.values()]
+        return Observed(batch, states.cpu().numpy(), tags)
 
     def fingerprint(self) -> str:
         """A digest of the words and of the vectors that stay fixed while training."""
@@ -63,8 +66,8 @@ class TaggerNetwork(Network):
         return stored | (self.reviewer.stored() if self.reviewer else {})
 
     @torch.no_grad()
-    def export(self) -> ScorerParts:
-        """The tables and graphs that NeuralScorer runs."""
+    def export(self, sample: Iterable[Batch] = ()) -> ScorerParts:
+        """The tables and graphs that the scorer runs. `sample` is text like that of training."""
         self.eval()
         encoder, reviewer = self.encoder, self.reviewer
         weights = {name: value.detach().cpu().numpy() for name, value in self.stored().items()}
@@ -72,16 +75,19 @@ class TaggerNetwork(Network):
         structure.characters = self.embedder.filters is not None
 
         graph = GraphBuilder(weights)
-        form, step = self.embedder.export_form(graph)
-        cached = [part.export_form(graph, form, step) for part in (encoder, reviewer) if part]
+        form, scale = self.embedder.export_form(graph)
+        cached = encoder.export_form(graph, form, scale)
+        cached += reviewer.export_form(graph, form, scale) if reviewer else []
         members["form.onnx"] = graph.finish(*cached)
-        for number in range(structure.layers):
-            members[f"layer{number}.onnx"] = encoder.export_layer(weights, number)
+        members |= encoder.export_graphs(weights)
         for column in self.tagsets:
             members[f"head-{column}.onnx"] = head_graph(
-                weights, f"heads.{column}", encoder.state_step, with_sureness=reviewer is not None
+                weights, f"heads.{column}", encoder.state_scale, with_sureness=reviewer is not None
             )
+        if encoder.settles_forms and encoder.state_scale:
+            members |= settled_forms(map(self._observe, sample), encoder.width, encoder.state_scale)
         if reviewer is not None:
+            assert isinstance(structure, NeuralStructure)
             members |= reviewer.export_graphs(weights)
             structure.review_below, structure.review_reach = reviewer.below, reviewer.reach
         return ScorerParts(structure, members)

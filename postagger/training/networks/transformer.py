@@ -14,6 +14,7 @@ from postagger.training.networks.base import Network, make_heads
 
 _LONGEST_WINDOW = 256
 _HEAD_SPEED_UP = 10
+_ATTENTION_DROPOUTS = {"attention_probs_dropout_prob", "attention_dropout"}
 
 
 class TransformerNetwork(Network):
@@ -36,6 +37,7 @@ class TransformerNetwork(Network):
             self.pieces = PieceEncoder(self.tokenizer_json, self.longest)
             # Most of the weights, yet a treebank touches few rows: tuning them only costs memory.
             self.encoder.get_input_embeddings().requires_grad_(False)
+            _freeze_lowest(self.encoder, settings.frozen_layers)
             self.heads = make_heads(config.hidden_size, tagsets)
         try_encoder(self, settings.encoder)
 
@@ -85,6 +87,15 @@ def _unfit(name: str, problem: str) -> PostaggerError:
 
 def _first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0].rstrip(":") or type(error).__name__
+
+
+def _freeze_lowest(encoder: Any, count: int) -> None:
+    """Frozen layers need no backward pass, which is two thirds of their cost."""
+    depth = encoder.config.num_hidden_layers
+    stacks = [m for m in encoder.modules() if isinstance(m, nn.ModuleList) and len(m) == depth]
+    if count and stacks:
+        stacks[0][:count].requires_grad_(False)
+        encoder.embeddings.requires_grad_(False)
 
 
 def _longest_window(config: Any) -> int:
@@ -139,6 +150,9 @@ def _load_encoder(settings: Settings) -> tuple[Any, Any]:
     with encoder_step(name, "cannot be cut short by --encoder-layers"):
         if settings.encoder_layers and settings.encoder_layers < config.num_hidden_layers:
             config.num_hidden_layers = settings.encoder_layers
+    # Dropout inside attention rules out its fused kernel, and costs a fifth of a CPU's time.
+    for setting in _ATTENTION_DROPOUTS & config.to_dict().keys():
+        setattr(config, setting, 0.0)
     with _loading(name):
         encoder = transformers.AutoModel.from_pretrained(
             name, config=config, dtype=torch.float32, trust_remote_code=False

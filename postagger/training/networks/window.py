@@ -4,9 +4,10 @@ import numpy as np
 from torch import Tensor, nn
 
 from postagger.features.hashing import neighbours
+from postagger.model.members import Members
 from postagger.model.schema import NeuralStructure
 from postagger.settings import Settings
-from postagger.training.export.builder import FLOAT, GraphBuilder, Value, Weights
+from postagger.training.export.builder import FLOAT, GraphBuilder, Scale, Value, Weights
 from postagger.training.export.network import window_graph
 from postagger.training.networks.encoder import ContextEncoder
 from postagger.training.networks.layers import Dense, Dropout, Stored, over_windows
@@ -26,7 +27,8 @@ class WindowEncoder(ContextEncoder):
         )
         self.dropout = Dropout(settings.dropout)
 
-    def forward(self, states: Tensor, lengths: np.ndarray) -> Tensor:
+    def forward(self, forms: Tensor, rows: Tensor, lengths: np.ndarray) -> Tensor:
+        states = forms.index_select(0, rows)
         for layer, reach in zip(self.layers, self.reaches, strict=True):
             states = layer(over_windows(self.dropout(states), neighbours(lengths, reach)))
         return states
@@ -41,8 +43,11 @@ class WindowEncoder(ContextEncoder):
     def structure(self) -> NeuralStructure:
         return NeuralStructure(layers=len(self.layers), reaches=self.reaches)
 
-    def export_form(self, graph: GraphBuilder, form: str, step: float) -> Value:
-        return Value(form, FLOAT)
+    def export_form(self, graph: GraphBuilder, form: str, scale: Scale) -> list[Value]:
+        return [Value(form, FLOAT)]
 
-    def export_layer(self, weights: Weights, number: int) -> bytes:
-        return window_graph(weights, f"encoder.layers.{number}", [FLOAT], self.activation)
+    def export_graphs(self, weights: Weights) -> Members:
+        return {
+            f"layer{n}.onnx": window_graph(weights, f"encoder.layers.{n}", [FLOAT], self.activation)
+            for n in range(len(self.layers))
+        }

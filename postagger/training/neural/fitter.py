@@ -1,20 +1,25 @@
 """Fitting any neural kind: build the network and its data, run the loop, export."""
 
 import os
+import random
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 
 import msgspec
 import torch
 
 from postagger.corpus.parts import digest
 from postagger.errors import PostaggerError, UsageError
+from postagger.features.batch import Batch
 from postagger.forms import plain_forms
 from postagger.io.notices import log
 from postagger.model.schema import Epoch
-from postagger.training.examples import gold_examples
+from postagger.sentence import batched
+from postagger.settings import Settings
+from postagger.training.examples import augmented, gold_examples
 from postagger.training.export.transformer import export_transformer
 from postagger.training.job import Job, ScorerParts
 from postagger.training.networks.base import Network
@@ -26,6 +31,8 @@ from postagger.training.neural.distillation import DistilledData
 from postagger.training.neural.fine_tuning import inherit_weights, inherited_words
 from postagger.training.neural.loop import GoldData, Trainer, TrainingData
 from postagger.training.neural.rehearsal import rehearsal
+
+_MOST_SAMPLED, _SAMPLED_AT_ONCE = 4_000_000, 10_000
 
 # The first optimiser imports for seconds more, which is not to be timed as training.
 torch.optim.SGD([torch.zeros(1)])
@@ -43,7 +50,7 @@ def fit_network(job: Job) -> ScorerParts:
         if job.base is not None:
             inherit_weights(network, job.base)
         history = _train(network, device, data, job, network.fingerprint())
-        parts = network.export()
+        parts = network.export(_sample(data, job.settings))
     return replace(
         parts,
         history=history,
@@ -68,6 +75,17 @@ def fit_transformer(job: Job) -> ScorerParts:
 def _training_data(job: Job) -> TrainingData:
     gold = gold_examples(job.train, job.tagsets) if job.base is None else rehearsal(job, job.base)
     return GoldData(gold) if job.teacher is None else DistilledData(gold, job)
+
+
+def _sample(data: TrainingData, settings: Settings) -> Iterator[Batch]:
+    """The start of an epoch, recased as training's are."""
+    rng = random.Random(settings.seed)
+    pools = (augmented(pool, settings.augment, rng) for pool in data.pools(rng))
+    # Sentences of one length go together, since a network pads the shorter ones.
+    lists = (forms for pool in pools for forms in sorted((each.forms for each in pool), key=len))
+    return map(
+        Batch.of, islice(batched(lists, _SAMPLED_AT_ONCE), _MOST_SAMPLED // _SAMPLED_AT_ONCE)
+    )
 
 
 def _train(

@@ -19,7 +19,8 @@ NETWORKS = ("mlp", "cnn", "rnn", "birnn", "lstm", "bilstm", "gru", "bigru")
     ("kind", "settings"),
     [(kind, {"layers": layers}) for kind in NETWORKS for layers in (1, 2)]
     + [("mlp", {"activation": name, "form_layers": 2}) for name in ACTIVATIONS]
-    + [("bilstm", {"review_size": 16, "review_below": 0.999, "char_filters": 0})],
+    + [("bilstm", {"review_size": 16, "review_below": 0.999, "char_filters": 0})]
+    + [("biscan", {}), ("biscan", {"window": 1, "dense_size": 24, "form_layers": 2})],
 )
 def test_exported_scores_match_the_torch_network(kind, settings, sample):
     torch.manual_seed(0)
@@ -32,4 +33,4 @@ def test_exported_scores_match_the_torch_network(kind, settings, sample):
         # Larger recurrent weights make a random network chaotic, which magnifies any rounding.
         torch.nn.init.normal_(weights, std=0.15 if "weight_hh" in name else 0.3)
     torch.nn.init.zeros_(network.embedder.affixes.weight[-1])  # the unknown affix is never trained
-    assert_export_matches(network, network.export(), sample[:40], "neural")
+    assert_export_matches(network, network.export(), sample[:40], KINDS[kind].scorer)

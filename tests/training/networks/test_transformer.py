@@ -54,6 +54,17 @@ def test_common_encoders_pass_their_trial_and_keep_their_layers(family, encoder_
     assert network([["Dogs", "bark"]])[0]["upos"].shape == (2, 5)
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_frozen_layers_get_no_gradient_and_the_rest_do(family, encoder_of, monkeypatch):
+    monkeypatch.setattr(trial, "_compare_export", lambda network: None)
+    network = network_of(encoder_of(family, **FAMILIES[family]), encoder_layers=2, frozen_layers=1)
+    network([["Dogs", "bark"]])[0]["upos"].sum().backward()
+    (stack,) = [each for each in network.encoder.modules() if isinstance(each, torch.nn.ModuleList)]
+    parts = network.encoder.embeddings, *stack
+    learns = [any(weight.grad is not None for weight in part.parameters()) for part in parts]
+    assert learns == [False, False, True]
+
+
 @pytest.mark.parametrize("family", ["t5", "bart"])
 def test_an_encoder_decoder_is_refused_from_its_config_alone(family, tmp_path):
     transformers.AutoConfig.for_model(family).save_pretrained(tmp_path)

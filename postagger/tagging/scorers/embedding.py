@@ -1,0 +1,26 @@
+"""Running the embedder that all networks but `transformer` share."""
+
+import numpy as np
+
+from postagger.features.hashing import KeyIndex
+from postagger.features.spelling import Spelling
+from postagger.features.words import Vocabulary, form_inputs
+from postagger.model.file import ModelFile
+from postagger.model.schema import NetworkStructure
+from postagger.tagging.scorers.runtime import load_graph
+
+
+class FormEncoder:
+    def __init__(self, model: ModelFile) -> None:
+        self._with_characters = model.structure(NetworkStructure).characters
+        self._vocabulary = Vocabulary(model.array("word_keys"), model.array("word_rows"))
+        self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
+        self._affixes = KeyIndex(model.array("affixes"))
+        self._graph = load_graph(model, "form")
+
+    def encode(self, spelling: Spelling) -> list[np.ndarray]:
+        """All that the network works out from each form alone."""
+        words, *rest = form_inputs(spelling, self._vocabulary, self._affixes, self._with_characters)
+        vectors = self._vectors.take(words, axis=0).astype(np.float32)
+        vectors *= self._scales.take(words)[..., None]
+        return self._graph(vectors, *(each for each in rest if each is not None))
