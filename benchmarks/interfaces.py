@@ -12,7 +12,6 @@ import work
 
 import postagger
 from postagger.corpus.converting import write_corpus
-from postagger.corpus.spacing import rebuild_text
 from postagger.embeddings.reading import read_vectors
 
 SIZES = (1, 1_000, 1_000_000)
@@ -22,8 +21,7 @@ PARTS = ("cores", "commands", "library", "scoring", "training", "vectors")
 def write_inputs(sentences, folder):
     """The same words in every layout and corpus format, with Brown's own tags."""
     folder.mkdir(parents=True, exist_ok=True)
-    texts = [each.text for each in rebuild_text(sentences)[1]]
-    paragraphs = [" ".join(texts[at : at + 5]) for at in range(0, len(texts), 5)]
+    texts, paragraphs = work.sentence_texts(sentences), work.paragraphs(sentences)
     escape = {"(": "-LRB-", ")": "-RRB-"}
 
     def tree(sentence):
@@ -74,8 +72,8 @@ def library(model, folders, counts, others):
     def timed(name, model, method, inputs, columns=("upos",)):
         times = []
         for given in inputs:
-            call = getattr(postagger.load(model, columns), method)
-            times.append(work.seconds(call, given))
+            tagged = getattr(postagger.load(model, columns), method)
+            times.append(work.seconds(work.read_columns, tagged, given))
         work.row(name, *cells(times, counts))
 
     timed("`tag_words`", model, "tag_words", words)
@@ -109,7 +107,7 @@ def training(data, small, folder):
     corpora = {
         "1,000 words": small,
         "EWT, 0.2 million": data / "ud/en_ewt",
-        "Brown, 1.2 million": data / "nltk_data/corpora/brown.zip",
+        "Brown, 1.2 million": data / work.BROWN,
     }
     work.table("`train`, whole process", *corpora)
     for options in ("--kind bilstm --epochs 2", "--kind nb"):
@@ -155,7 +153,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS)
     options = parser.parse_args()
     work.begin()
-    brown = postagger.read_corpus(options.data / "nltk_data/corpora/brown.zip")
+    brown = postagger.read_corpus(options.data / work.BROWN)
     parts = [work.first_words(brown, size) for size in SIZES]
     folders = [write_inputs(part, options.work / f"input-{len(part)}") for part in parts]
     counts = [sum(map(len, part)) for part in parts]

@@ -20,7 +20,10 @@ def added_time(model, sentences) -> float:
     choices = [column for column in columns if column != "lemma"], columns
     gc.freeze()
     rounds = [
-        [work.seconds(postagger.load(model, each).tag_words, sentences) for each in choices]
+        [
+            work.seconds(work.read_columns, postagger.load(model, c).tag_words, sentences)
+            for c in choices
+        ]
         for _ in range(5)
     ]
     without, with_lemmas = map(min, *rounds)
@@ -46,11 +49,12 @@ def main() -> None:
         pairs = zip(flat_labels(test, "lemma"), (x for each in found for x in each), strict=True)
         theirs = sum(gold == lemma for gold, lemma in pairs) / ours["words"]
         # On a treebank this small, few forms come twice, so the cache is of little help.
-        timed = [each.forms for each in train + dev + test]
+        timed = train + dev + test
         if name == "en_ewt":
-            timed = work.first_words(work.brown(options.data), 1_000_000)
+            timed = work.first_words(postagger.read_corpus(options.data / work.BROWN), 1_000_000)
+        added = added_time(model, [each.forms for each in timed])
         scores = ours["accuracy"], ours["unseen_accuracy"], raw, theirs
-        work.row(name, *(f"{100 * each:.2f}" for each in scores), f"{added_time(model, timed):.0%}")
+        work.row(name, *(f"{100 * each:.2f}" for each in scores), f"{added:.0%}")
 
 
 if __name__ == "__main__":

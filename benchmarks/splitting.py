@@ -28,7 +28,7 @@ def kept_out(data: Path, genre: str) -> str:
 
 
 def brown(data: Path) -> list[Sentence]:
-    return [Sentence(forms) for forms in work.brown(data)]
+    return [Sentence(each.forms) for each in postagger.read_corpus(data / work.BROWN)]
 
 
 def as_typed(sentences: list[Sentence]) -> list[str]:

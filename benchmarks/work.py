@@ -11,9 +11,14 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
+from numpy._core._multiarray_umath import __cpu_features__
+
 import postagger
+from postagger.corpus.spacing import rebuild_text
 
 ROOT = Path(__file__).resolve().parent.parent
+# 1.16 million words of text that does not repeat, and that no model here was trained on.
+BROWN = "nltk_data/corpora/brown.zip"
 COMMAND = [sys.executable, "-m", "postagger"]
 
 
@@ -26,12 +31,7 @@ def arguments(description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def brown(data: Path) -> list[list[str]]:
-    """1.16 million words of text that does not repeat, and that no model here was trained on."""
-    return [each.forms for each in postagger.read_corpus(data / "nltk_data/corpora/brown.zip")]
-
-
-def first_words(sentences: list[list[str]], count: int) -> list[list[str]]:
+def first_words(sentences: list[postagger.Sentence], count: int) -> list[postagger.Sentence]:
     taken, total = [], 0
     for sentence in sentences:
         if total >= count:
@@ -39,6 +39,15 @@ def first_words(sentences: list[list[str]], count: int) -> list[list[str]]:
         taken.append(sentence)
         total += len(sentence)
     return taken
+
+
+def sentence_texts(sentences: list[postagger.Sentence]) -> list[str]:
+    return [each.text for each in rebuild_text(sentences)[1]]
+
+
+def paragraphs(sentences: list[postagger.Sentence]) -> list[str]:
+    texts = sentence_texts(sentences)
+    return [" ".join(texts[at : at + 5]) for at in range(0, len(texts), 5)]
 
 
 def pin_to_one_core() -> None:
@@ -69,6 +78,11 @@ def seconds(work, *arguments, **options) -> float:
     return time.perf_counter() - started
 
 
+def read_columns(tag, given) -> Iterator[dict[str, list[str]]]:
+    """A column costs nothing until it is read."""
+    return (sentence.columns for sentence in tag(given))
+
+
 def table(*headings: str) -> None:
     print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}", flush=True)
 
@@ -81,4 +95,5 @@ def begin() -> None:
     # pip compiles what it installs, the peers included, but not an editable clone.
     compileall.compile_dir(Path(postagger.__file__).parent, quiet=1)
     python = platform.python_version()
-    print(f"postagger {postagger.__version__}, Python {python}, {platform.machine()}")
+    vnni = "with" if __cpu_features__.get("AVX512VNNI") else "without"
+    print(f"postagger {postagger.__version__}, Python {python}, {platform.machine()} {vnni} VNNI")
