@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from pkgutil import resolve_name
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -23,6 +24,8 @@ from postagger.training.networks.layers import Dropout, Stored, stored_as
 from postagger.training.networks.reviewer import Reviewer
 from postagger.training.networks.word_table import WordTable
 
+_ROUND_SIZE = 64
+
 
 class TaggerNetwork(Network):
     def __init__(self, kind: Kind, settings: Settings, tagsets: Tagsets, table: WordTable) -> None:
@@ -40,6 +43,13 @@ class TaggerNetwork(Network):
 
     def forward(self, sentences: Sequence[list[str]]) -> list[dict[str, Tensor]]:
         batch = Batch.of(sentences)
+        if not torch.is_autocast_enabled("cpu"):
+            return self._stages(batch)
+        words = len(batch.numbers)
+        stages = self._stages(_rounded_up(batch))
+        return [{column: scores[:words] for column, scores in each.items()} for each in stages]
+
+    def _stages(self, batch: Batch) -> list[dict[str, Tensor]]:
         forms, rows = self.embedder(batch.forms), self.tensor(batch.numbers)
         states = self.dropout(self.encoder(forms, rows, batch.lengths))  # [words, width]
         scores = {column: head(states) for column, head in self.heads.items()}
@@ -91,3 +101,16 @@ class TaggerNetwork(Network):
             members |= reviewer.export_graphs(weights)
             structure.review_below, structure.review_reach = reviewer.below, reviewer.reach
         return ScorerParts(structure, members)
+
+
+def _rounded_up(batch: Batch) -> Batch:
+    """With idle forms and one-word sentences at its end, up to round numbers of forms and words.
+
+    oneDNN compiles a 16-bit product anew for each shape, which takes longer than to run it.
+    """
+    forms, words = (-len(each) % _ROUND_SIZE for each in (batch.forms, batch.numbers))
+    return Batch(
+        batch.forms + batch.forms[:1] * forms,
+        np.pad(batch.numbers, (0, words)),
+        np.pad(batch.lengths, (0, words), constant_values=1),
+    )
