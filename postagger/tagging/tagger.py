@@ -108,7 +108,8 @@ class Tagger:
         In the `trusted` columns, lemmas go by the tags that the sentences had, and not by ours.
         """
         batches = batched(sentences, self._batch_size(top_k))
-        return chain.from_iterable(self._tagged(batch, top_k, trusted) for batch in batches)
+        # If a batch held its sentences to the end, the cycle collector would walk all their tags.
+        return chain.from_iterable(drained(self._tagged(each, top_k, trusted)) for each in batches)
 
     def _batch_size(self, top_k: int) -> int:
         if not isinstance(top_k, Integral) or top_k < 0:

@@ -16,6 +16,9 @@ STATE_SCALE, STATE_ZERO = 1 / 127, 128
 ROWS_AT_ONCE = 512
 
 onnxruntime.disable_telemetry_events()  # for Windows, and where it was imported before us
+# glibc gives large blocks back to the system, and then faults their pages in again for each batch,
+# unless it has once seen a block of this size freed.
+np.empty(30 << 20, np.uint8)
 
 
 def load_graph(model: ModelFile, name: str) -> Graph:

@@ -25,7 +25,7 @@ def test_fine_tuning_learns_new_words_and_tags_and_keeps_the_old(en, sample):
     assert accuracy(sample, tuned) > accuracy(sample, en) - 0.02
 
 
-@pytest.mark.parametrize("kind", ["bigru", "cnn"])
+@pytest.mark.parametrize("kind", ["bigru", "biscan", "cnn"])
 def test_a_network_is_rebuilt_whole_from_its_file(kind, model_of, sample):
     rebuilt = postagger.train(
         SAMPLE, from_model=model_of(kind), epochs=1, learning_rate=1e-9, threads=1
