@@ -44,12 +44,12 @@ _COMMON = ("seed", "holdout", "licence")
 _LINEAR = (*_COMMON, "augment")
 _LOOP = (
     *(*_COMMON, "augment", "epochs", "updates", "batch_size", "optimizer", "learning_rate"),
-    *("decay", "dropout", "weight_decay", "clip", "patience", "gold_repeats"),
+    *("decay", "dropout", "weight_decay", "clip", "patience", "gold_repeats", "least_text"),
 )
 _NETWORK = (
     *(*_LOOP, "embeddings", "tune_embeddings", "max_vectors", "word_size", "affix_size"),
     *("max_affixes", "char_filters", "form_size", "form_layers", "word_dropout"),
-    *("hidden_size", "activation"),
+    *("hidden_size", "activation", "max_text_words"),
 )
 
 

@@ -22,6 +22,8 @@ Share = Annotated[float, Meta(ge=0, lt=1)]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
 NotNegative = Annotated[float, Meta(ge=0, le=1e9)]
 
+HUGGING_FACE = "hf:"
+
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     """The defaults here are `bilstm`'s. A kind's row says where its own differ."""
@@ -31,9 +33,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     augment: Annotated[Share, "Data", "Share of sentences recased or cut of their stop."] = 0.06
     licence: Annotated[str, "Data", "Licence to record in the model."] = ""
 
-    embeddings: Annotated[str, "Words", "A vector file, or word2vec or fasttext to build."] = ""
+    embeddings: Annotated[str, "Words", "A vector file, hf:ENCODER, word2vec or fasttext."] = ""
     tune_embeddings: Annotated[bool, "Words", "Fine-tune the vectors, not freeze them."] = False
     max_vectors: Annotated[Count, "Words", "Vectors kept beyond the corpus's words."] = 100_000
+    max_text_words: Annotated[CountOrOff, "Words", "Embeddings for a teacher's text."] = 40_000
     word_size: Annotated[Size, "Words", "Width of a word's embedding."] = 64
     affix_size: Annotated[Size, "Words", "Width of the affix and shape embeddings."] = 48
     max_affixes: Annotated[Count, "Words", "Affixes and shapes that get an embedding."] = 16_384
@@ -68,6 +71,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     clip: Annotated[NotNegative, "Loop", "Largest gradient norm; 0 for no clipping."] = 1.0
     patience: Annotated[CountOrOff, "Loop", "Epochs with no gain before a stop; 0: never."] = 15
     gold_repeats: Annotated[Count, "Loop", "With a teacher: gold passes in each epoch."] = 2
+    least_text: Annotated[CountOrOff, "Loop", "With a teacher: make up text to this size."] = 0
 
     smoothing: Annotated[Positive, "Baselines", "nb: Laplace smoothing."] = 0.1
     cost: Annotated[Positive, "Baselines", "logreg, svm: inverse regularisation, C."] = 0.1
@@ -88,6 +92,11 @@ SHAPE_SETTINGS = (
 )
 
 
+def encoder_named(given: str) -> str:
+    """The Hugging Face name or folder in `hf:NAME`. Anything else names none."""
+    return given.removeprefix(HUGGING_FACE) if given.startswith(HUGGING_FACE) else ""
+
+
 class Circumstances(NamedTuple):
     """What a run has, besides its kind and settings, that decides whether a setting applies."""
 
@@ -101,7 +110,11 @@ class _Need(NamedTuple):
     otherwise: str
 
 
-_VECTORS = _Need(lambda kind, chosen, run: chosen.embeddings, "it needs --embeddings")
+_VECTORS = _Need(
+    lambda kind, chosen, run: chosen.embeddings and not encoder_named(chosen.embeddings),
+    "it needs --embeddings with vectors for whole words",
+)
+_TEACHER = _Need(lambda kind, chosen, run: run.has_teacher, "it needs --teacher")
 _NEW_NETWORK = _Need(lambda kind, chosen, run: not run.fine_tuning, "--from keeps the model's own")
 # Settings that a kind has, but that take effect only together with something else.
 _NEEDS = {
@@ -119,7 +132,7 @@ _NEEDS = {
     "patience": _Need(
         lambda kind, chosen, run: run.has_dev_set or chosen.holdout, "it needs a dev set"
     ),
-    "gold_repeats": _Need(lambda kind, chosen, run: run.has_teacher, "it needs --teacher"),
+    **dict.fromkeys(("gold_repeats", "least_text", "max_text_words"), _TEACHER),
 }
 
 
@@ -153,6 +166,10 @@ class Request:
         asked = self._shared | self._tables.get(kind.name, {}) | self.flags
         own = {name: value for name, value in asked.items() if name in kind.settings}
         return msgspec.convert({**kind.defaults, **(inherited or {}), **own}, Settings)
+
+    def table(self, kind: Kind) -> dict[str, Any]:
+        """What the config file sets for this kind alone."""
+        return self._tables.get(kind.name, {})
 
     def check_effect(self, chosen: Mapping[str, Settings], run: Circumstances) -> list[str]:
         """Refuse a flag that takes effect in none of the chosen kinds.

@@ -44,7 +44,11 @@ def train(
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the last epoch.")] = False,
     teacher: Annotated[
-        str | None, Option(metavar="MODEL", help="Learn from this model's probabilities too.")
+        str | None,
+        Option(
+            metavar="MODEL",
+            help="Learn from this model too, or from an encoder that is first fine-tuned: hf:NAME.",
+        ),
     ] = None,
     unlabelled: Annotated[
         list[str] | None,
@@ -68,6 +72,7 @@ def train(
     Examples:
       postagger train ud:Wolof-WTB -o wolof.tagger
       postagger train data/sample.conllu --kind svm --holdout 0
+      postagger train ud:Hungarian-Szeged --teacher hf:FacebookAI/xlm-roberta-base
       postagger train mine.conllu --from en -o mine.tagger
     """
     if output is None:

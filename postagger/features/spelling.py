@@ -62,7 +62,8 @@ class Runs:
 
 class Spelling:
     def __init__(self, forms: Sequence[str]) -> None:
-        self._text = "\n".join([*plain_forms(forms), ""])
+        self.forms = plain_forms(forms)
+        self._text = "\n".join([*self.forms, ""])
         # The text as it is written, and then in lower case.
         self._codes = code_points(self._text + fold_case(self._text))
         self._hashed = HashedText(self._codes)

@@ -4,7 +4,7 @@ A new field needs a default that describes the models which exist, and then no m
 that a later release added is passed over.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -13,6 +13,8 @@ FORMAT = 2
 
 class NetworkStructure(msgspec.Struct, kw_only=True):
     characters: bool = False
+    # Whether it has piece vectors, and whether their spellings tell capitals from small letters.
+    pieces: Literal["", "cased", "uncased"] = ""
 
 
 class NeuralStructure(NetworkStructure, kw_only=True):

@@ -1,9 +1,12 @@
-"""The word embeddings that a model holds."""
+"""The word embeddings and piece vectors that a model holds."""
 
 import numpy as np
 
 from postagger.errors import PostaggerError
+from postagger.features.pieces import PieceTable
 from postagger.model.file import ModelFile
+from postagger.model.members import Members, pack
+from postagger.model.schema import NetworkStructure
 
 
 def word_embeddings(model: ModelFile) -> tuple[list[str], np.ndarray]:
@@ -15,3 +18,16 @@ def word_embeddings(model: ModelFile) -> tuple[list[str], np.ndarray]:
     with model.reading():
         matrix = model.array("word_vectors") * model.array("word_scales")[:, None]
         return model.words("words"), matrix[1:]
+
+
+def pack_pieces(table: PieceTable, structure: NetworkStructure) -> Members:
+    structure.pieces = "cased" if table.cased else "uncased"
+    return pack(piece_keys=table.keys, piece_costs=table.costs, piece_vectors=table.vectors)
+
+
+def piece_vectors(model: ModelFile) -> PieceTable | None:
+    with model.reading():
+        if not (sort := model.structure(NetworkStructure).pieces):
+            return None
+        keys, costs, vectors = (model.array(f"piece_{x}") for x in ("keys", "costs", "vectors"))
+        return PieceTable(keys, costs, vectors, cased=sort == "cased")

@@ -43,15 +43,15 @@ def calibrate(model: ModelFile, dev: Sequence[Sentence], inherited: Mapping[str,
     model.manifest.dev = {column: right[column] / n for column, n in labelled.items() if n}
     for column, pairs in kept.items():
         scores, gold = map(np.concatenate, zip(*pairs, strict=True))
-        logarithm = _best_log_temperature(scores, gold)
+        logarithm = math.log(best_temperature(scores, gold))
         if column in inherited:
             trust = len(gold) / (len(gold) + _WORDS_BEHIND_INHERITED)
             logarithm = trust * logarithm + (1 - trust) * math.log(inherited[column])
         model.manifest.temperatures[column] = round(math.exp(logarithm), 4)
 
 
-def _best_log_temperature(scores: np.ndarray, gold: np.ndarray) -> float:
-    """Of the temperature at which confidence best predicts whether the chosen tag is right."""
+def best_temperature(scores: np.ndarray, gold: np.ndarray) -> float:
+    """The temperature at which confidence best predicts whether the chosen tag is right."""
     # A little doubt in the labels keeps a small, flawless dev set from teaching certainty.
     doubt = 1 / (len(gold) + 2)
     right = np.where(scores.argmax(1) == gold, 1 - doubt, doubt)
@@ -61,4 +61,4 @@ def _best_log_temperature(scores: np.ndarray, gold: np.ndarray) -> float:
         return float(-(right * np.log(sure) + (1 - right) * np.log1p(-sure)).mean())
 
     best = minimize_scalar(loss, bounds=(-3.5, 5), method="bounded", options={"xatol": 0.01})
-    return float(best.x)
+    return math.exp(best.x)

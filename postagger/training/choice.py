@@ -1,15 +1,30 @@
-"""Which columns a model learns, and which tags each of them has."""
+"""What a run is to learn, and how: its columns, their tags, and its settings."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from postagger.columns import COLUMNS, TAG_COLUMNS, usual_columns
 from postagger.corpus.statistics import count_tags
-from postagger.errors import PostaggerError
+from postagger.errors import PostaggerError, UsageError
+from postagger.kinds import KINDS, Kind, kind_named
 from postagger.model.file import ModelFile
 from postagger.model.lemmas import unpack_lemmas
 from postagger.sentence import Sentence, filled_columns
+from postagger.settings import (
+    HUGGING_FACE,
+    SHAPE_SETTINGS,
+    Circumstances,
+    Request,
+    Settings,
+    why_unused,
+)
 from postagger.training.examples import Tagsets
+
+# Fine-tuning takes smaller and fewer steps, with less noise, so as to keep what the model knows.
+_FINE_TUNING = {"learning_rate": 1e-3, "updates": 600, "dropout": 0.1}
+# For `--teacher hf:NAME`, so that a small treebank takes under half an hour on two cores.
+_TEACHER = {"updates": 240, "learning_rate": 1e-4, "frozen_layers": 3}
+_STUDENT = {"least_text": 200_000, "dropout": 0.15}
 
 
 class Columns(NamedTuple):
@@ -46,3 +61,45 @@ def choose_columns(
         if column in chosen
     }
     return Columns(tagsets, derived)
+
+
+def choose_settings(
+    request: Request, kind: Kind, base: ModelFile | None, teaching_encoder: str = ""
+) -> Settings:
+    defaults = _STUDENT if teaching_encoder else {}
+    if base is not None:
+        return _fine_tuning_settings(request, kind, base, defaults)
+    if teaching_encoder and "embeddings" in kind.settings:
+        return request.resolve(kind, {**defaults, "embeddings": HUGGING_FACE + teaching_encoder})
+    return request.resolve(kind, defaults)
+
+
+def teacher_settings(request: Request, encoder: str) -> Settings:
+    """Flags and the top of the config file are the student's. `[transformer]` is the teacher's."""
+    kind = KINDS["transformer"]
+    return Request().resolve(kind, {**_TEACHER, **request.table(kind), "encoder": encoder})
+
+
+def _fine_tuning_settings(
+    request: Request, kind: Kind, base: ModelFile, defaults: Mapping[str, Any]
+) -> Settings:
+    own = kind_named(base.manifest.kind)
+    if own.encoder is None:
+        raise PostaggerError(
+            f"{base.name} is a {own.name} model, which --from cannot fine-tune. "
+            "It takes any network but a transformer."
+        )
+    recorded, kept = base.manifest.settings, (*SHAPE_SETTINGS, "licence", "review_below")
+    inherited = {name: recorded[name] for name in kept if name in recorded} | _FINE_TUNING
+    with base.reading():
+        saved = Request().resolve(own, inherited)
+    chosen = request.resolve(kind, {**defaults, **inherited})
+    changed = ["kind"] * (kind != own) + [
+        name
+        for name in SHAPE_SETTINGS
+        if getattr(chosen, name) != getattr(saved, name)
+        and not why_unused(name, own, chosen, Circumstances())
+    ]
+    if changed:
+        raise UsageError(f"--from keeps the model's shape, so {', '.join(changed)} cannot be set.")
+    return chosen

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postagger.sentence import Sentence, batched
-from postagger.tagging.confidence import probabilities
+from postagger.sentence import Sentence
 from postagger.tagging.numbering import tag_numbers
-from postagger.tagging.tagger import Tagger
 from postagger.training.augment import vary
 
 Tagsets = dict[str, list[str]]
@@ -30,28 +28,6 @@ def gold_examples(sentences: Sequence[Sentence], tagsets: Tagsets) -> list[Examp
     weights = np.zeros(tags.shape, np.float16)
     tags[..., 0], weights[..., 0] = numbers.clip(0), numbers >= 0
     return cut_examples([sentence.forms for sentence in sentences], tags, weights)
-
-
-class Guesses(NamedTuple):
-    """A model's likeliest tags in one column, and their probabilities: [words, TARGET_WIDTH]."""
-
-    tags: np.ndarray
-    weights: np.ndarray
-
-
-def best_guesses(
-    tagger: Tagger, sentences: Sequence[Sentence], *, calibrated: bool
-) -> dict[str, Guesses]:
-    parts: dict[str, list[Guesses]] = {}
-    for batch in batched(sentences, tagger.batch_words):
-        for column, scores in tagger.scores(batch).items():
-            chances = probabilities(scores, tagger.temperature(column) if calibrated else 1.0)
-            chances = np.pad(chances, ((0, 0), (0, TARGET_WIDTH)))
-            best = np.argsort(-chances, axis=1, kind="stable")[:, :TARGET_WIDTH]
-            weights = np.take_along_axis(chances, best, 1).astype(np.float16)
-            tags = best.clip(max=scores.shape[1] - 1).astype(np.int16)  # the padding has no weight
-            parts.setdefault(column, []).append(Guesses(tags, weights))
-    return {c: Guesses(*map(np.concatenate, zip(*own, strict=True))) for c, own in parts.items()}
 
 
 def cut_examples(

@@ -24,7 +24,7 @@ from postagger.model.schema import Manifest, TrainingData
 from postagger.model.segmenter import is_segmenter_member, pack_segmenter, unpack_segmenter
 from postagger.model.training_words import TrainingWords
 from postagger.sentence import Sentence, count_words
-from postagger.settings import Settings, settings_in_effect
+from postagger.settings import Settings, encoder_named, settings_in_effect
 from postagger.training.agreement import completed_tags, learn_agreement
 from postagger.training.calibration import calibrate
 from postagger.training.job import Job, ScorerParts, UnlabelledText
@@ -60,7 +60,7 @@ def segmenter_members(
 
 def vector_words(settings: Settings) -> list[str]:
     """The commonest words of the vector file, if the settings name one."""
-    if not settings.embeddings:
+    if not settings.embeddings or encoder_named(settings.embeddings):
         return []
 
     from postagger.embeddings.building import METHODS
@@ -76,6 +76,15 @@ def fit_model(job: Job, segmenter: Members) -> ModelFile:
         fit = import_fitter(job.kind)
         with threadpool_limits(1, "blas"):
             parts = fit(dataclasses.replace(job, train=_disguised(job.train, job.settings.seed)))
+    model = assemble(job, parts)
+    model.members |= segmenter
+    fit_decoding(job, model)
+    calibrate(model, job.dev, job.base.manifest.temperatures if job.base else {})
+    return model
+
+
+def assemble(job: Job, parts: ScorerParts) -> ModelFile:
+    """A model that can score words."""
     seen, base = _training_words(job), job.base.manifest if job.base else None
     penn_quotes, plain_quotes = seen.times_seen(["``", '"']).tolist()
     manifest = Manifest(
@@ -98,10 +107,7 @@ def fit_model(job: Job, segmenter: Members) -> ModelFile:
         licence=job.settings.licence,
         version=__version__,
     )
-    model = ModelFile(manifest, parts.members | segmenter | seen.pack())
-    fit_decoding(job, model)
-    calibrate(model, job.dev, base.temperatures if base else {})
-    return model
+    return ModelFile(manifest, parts.members | seen.pack())
 
 
 def fit_decoding(job: Job, model: ModelFile) -> None:
@@ -148,6 +154,7 @@ def _training_words(job: Job) -> TrainingWords:
 def _recorded_settings(job: Job) -> dict[str, Any]:
     settings = settings_in_effect(job.kind, job.settings, job.circumstances)
     for name in ("embeddings", "encoder"):  # a model does not tell where its maker keeps files
-        if settings.get(name) and Path(settings[name]).exists():
-            settings[name] = Path(settings[name]).resolve().name
+        given = settings.get(name, "")
+        if (path := encoder_named(given) or given) and Path(path).exists():
+            settings[name] = given.removesuffix(path) + Path(path).resolve().name
     return settings

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -15,6 +16,9 @@ from postagger.sentence import Sentence
 from postagger.settings import Circumstances, Settings
 from postagger.text.layouts import Block, cut_blocks
 from postagger.training.examples import Tagsets
+
+if TYPE_CHECKING:
+    from postagger.training.teaching.teacher import Teacher
 
 
 @dataclass
@@ -44,7 +48,7 @@ class Job:
     derived: list[str] = field(default_factory=list)
     # The model to fine-tune.
     base: ModelFile | None = None
-    teacher: ModelFile | None = None
+    teacher: "Teacher | None" = None
     unlabelled: UnlabelledText | None = None
     checkpoint: Path | None = None
     resume: bool = False

@@ -1,7 +1,7 @@
 """`train`: check the request, read the corpus, fit a model and save it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +18,14 @@ from postagger.io.workers import usable_cores
 from postagger.kinds import DEFAULT_KIND, Kind, kind_named
 from postagger.model.catalogue import model_files
 from postagger.model.file import SUFFIXES, ModelFile, looks_like_model
+from postagger.model.members import Members
 from postagger.sentence import count_words, filled_columns
-from postagger.settings import SHAPE_SETTINGS, Circumstances, Request, Settings, why_unused
+from postagger.settings import Circumstances, Request, encoder_named
 from postagger.tagging.tagger import Tagger, as_model
 from postagger.text.layouts import check_layout
-from postagger.training.choice import choose_columns
+from postagger.training.choice import choose_columns, choose_settings, teacher_settings
 from postagger.training.fitting import fit_model, segmenter_members, vector_words
 from postagger.training.job import Job, UnlabelledText
-
-# Fine-tuning takes smaller and fewer steps, with less noise, so as to keep what the model knows.
-_FINE_TUNING = {"learning_rate": 1e-3, "updates": 600, "dropout": 0.1}
 
 
 def train(
@@ -57,11 +55,12 @@ def train(
     base = None if from_model is None else as_model(from_model)
     row = kind_named(kind or (base.manifest.kind if base else DEFAULT_KIND))
     request, wanted = Request(config, settings), column_names(columns)
-    chosen = request.resolve(row) if base is None else _fine_tuning_settings(request, row, base)
+    encoder = encoder_named(teacher) if isinstance(teacher, str) else ""
+    chosen = choose_settings(request, row, base, encoder)
     text = _unlabelled_text(unlabelled, layout, encoding)
     refuse_unused_options(options, [*corpora, dev], has_text=text is not None)
-    if teacher is not None and text is None:
-        raise UsageError("--teacher needs text to label: give --unlabelled too.")
+    if teacher is not None and text is None and not chosen.least_text:
+        raise UsageError("--teacher needs text to label: give --unlabelled or --least-text too.")
     for option, given in (
         ("--teacher", teacher),
         ("--device", device != "cpu"),
@@ -69,15 +68,17 @@ def train(
     ):
         if given and not row.is_neural:
             raise does_not_apply(option, f"it is for the neural kinds, and {row.name} is not one")
-    teaching = None if teacher is None else as_model(teacher)
+    saved = None if teacher is None or encoder else as_model(teacher)
 
     reads = [*files_read([*corpora, dev]), config, tag_map]
     reads += model_files([from_model, teacher, chosen.embeddings])
     reads += [source.path for source in text.sources] if text else []
+    if encoder and output is not None:  # the same command goes on from any of its stages
+        resume = Path(f"{output}.checkpoint").exists() and not overwrite
     checkpoint = _check_outputs(output, row, reads, resume=resume, overwrite=overwrite)
 
     split = read_split(corpora, options, dev, with_test=text is not None)
-    circumstances = Circumstances(teaching is not None, bool(split.dev), base is not None)
+    circumstances = Circumstances(teacher is not None, bool(split.dev), base is not None)
     for remark in request.check_effect({row.name: chosen}, circumstances):
         log.info("%s", remark)
     whole = split.train  # the segmenter needs no dev set, so it learns from what is held out too
@@ -90,7 +91,7 @@ def train(
         text.held_out = split.dev + split.test
 
     job = Job(row, chosen, split.train, split.dev, tagsets, circumstances, usable_cores(threads))
-    job.device, job.base, job.teacher, job.unlabelled = device, base, teaching, text
+    job.device, job.base, job.unlabelled = device, base, text
     job.derived, job.checkpoint, job.resume = derived, checkpoint, resume
     log.info(
         "Training %s for %s on %s words in %s sentences.",
@@ -102,16 +103,39 @@ def train(
         ),
     )
     vocabulary = vector_words(chosen) if text is None and base is None else []
-    model = fit_model(job, segmenter_members(whole, base, text, vocabulary))
+    segmenter = segmenter_members(whole, base, text, vocabulary)
+    if teacher is not None:
+        _engage_teacher(job, saved or encoder, request, segmenter)
+    model = fit_model(job, segmenter)
     if output is not None:
         model.save(output)
         log.info("Saved %s (%.1f MB).", output, Path(output).stat().st_size / 1e6)
     if checkpoint is not None:
         checkpoint.unlink(missing_ok=True)
-    if model.manifest.dev:
-        scores = (f"{column} {score:.2%}" for column, score in model.manifest.dev.items())
-        log.info("Dev accuracy: %s", ", ".join(scores))
+    _say_scores("The teacher's dev accuracy", job.teacher.dev if job.teacher else {})
+    _say_scores("Dev accuracy", model.manifest.dev)
     return Tagger(model)
+
+
+def _engage_teacher(job: Job, given: ModelFile | str, request: Request, segmenter: Members) -> None:
+    """A saved model, or the name of an encoder. If that is of no use, the job is a plain one."""
+    from postagger.training.teaching.teacher import saved_teacher
+
+    if isinstance(given, ModelFile):
+        job.teacher = saved_teacher(given, job.threads)
+        return
+
+    from postagger.training.teaching.tuning import tuned_teacher
+
+    job.teacher = tuned_teacher(job, teacher_settings(request, given), segmenter)
+    if job.teacher is None:
+        job.settings = choose_settings(request, job.kind, job.base)
+        job.circumstances = job.circumstances._replace(has_teacher=False)
+
+
+def _say_scores(whose: str, scores: Mapping[str, float]) -> None:
+    if scores:
+        log.info("%s: %s", whose, ", ".join(f"{c} {score:.2%}" for c, score in scores.items()))
 
 
 def _unlabelled_text(
@@ -162,26 +186,3 @@ def _check_outputs(
 def refuse_other_than_a_model(output: PathLike) -> None:
     if os.path.isfile(output) and not looks_like_model(output):
         raise PostaggerError(f"{output} exists and is not a model, so it will not be replaced.")
-
-
-def _fine_tuning_settings(request: Request, kind: Kind, base: ModelFile) -> Settings:
-    own = kind_named(base.manifest.kind)
-    if own.encoder is None:
-        raise PostaggerError(
-            f"{base.name} is a {own.name} model, which --from cannot fine-tune. "
-            "It takes any network but a transformer."
-        )
-    recorded, kept = base.manifest.settings, (*SHAPE_SETTINGS, "licence", "review_below")
-    inherited = {name: recorded[name] for name in kept if name in recorded} | _FINE_TUNING
-    with base.reading():
-        saved = Request().resolve(own, inherited)
-    chosen = request.resolve(kind, inherited)
-    changed = ["kind"] * (kind != own) + [
-        name
-        for name in SHAPE_SETTINGS
-        if getattr(chosen, name) != getattr(saved, name)
-        and not why_unused(name, own, chosen, Circumstances())
-    ]
-    if changed:
-        raise UsageError(f"--from keeps the model's shape, so {', '.join(changed)} cannot be set.")
-    return chosen

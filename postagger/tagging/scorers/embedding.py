@@ -7,6 +7,7 @@ from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary, form_inputs
 from postagger.model.file import ModelFile
 from postagger.model.schema import NetworkStructure
+from postagger.model.vectors import piece_vectors
 from postagger.tagging.scorers.runtime import load_graph
 
 
@@ -16,6 +17,7 @@ class FormEncoder:
         self._vocabulary = Vocabulary(model.array("word_keys"), model.array("word_rows"))
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
         self._affixes = KeyIndex(model.array("affixes"))
+        self._pieces = piece_vectors(model)
         self._graph = load_graph(model, "form")
 
     def encode(self, spelling: Spelling) -> list[np.ndarray]:
@@ -23,4 +25,5 @@ class FormEncoder:
         words, *rest = form_inputs(spelling, self._vocabulary, self._affixes, self._with_characters)
         vectors = self._vectors.take(words, axis=0).astype(np.float32)
         vectors *= self._scales.take(words)[..., None]
+        rest.append(self._pieces.embed(spelling.forms) if self._pieces else None)
         return self._graph(vectors, *(each for each in rest if each is not None))

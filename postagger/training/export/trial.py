@@ -9,17 +9,23 @@ from torch import nn
 
 from postagger.model.file import ModelFile
 from postagger.model.schema import Manifest
+from postagger.settings import Settings
 from postagger.tagging.scorers.runtime import load_graph
+from postagger.training.examples import Tagsets
 from postagger.training.export.transformer import encoder_graph
-from postagger.training.networks.transformer import TransformerNetwork, encoder_step
+from postagger.training.networks.transformer import TransformerNetwork
+from postagger.training.pretrained.loading import encoder_step
 
 _SENTENCES = [["Dogs", "bark", "."], ["Go"]]
 # Rounding to bytes moves the states by up to a tenth, and a miswired graph by their whole size.
 _MOST_DRIFT = 0.5
 
 
-def try_encoder(network: TransformerNetwork, name: str) -> None:
+def exportable_network(
+    settings: Settings, tagsets: Tagsets, option: str = "--encoder"
+) -> TransformerNetwork:
     """Take gradients through a shallow copy, export it, and compare its states with torch's."""
+    network, name = TransformerNetwork(settings, tagsets, option), settings.encoder
     # The exporter prints the half-made graph when it gives up.
     with torch.random.fork_rng(devices=[]), redirect_stderr(io.StringIO()):
         with encoder_step(name, "cannot be trained on words alone"), torch.enable_grad():
@@ -28,6 +34,7 @@ def try_encoder(network: TransformerNetwork, name: str) -> None:
             torch.autograd.grad(total, list(shallow.trainable().values()), allow_unused=True)
         with encoder_step(name, "cannot be exported"), torch.no_grad():
             _compare_export(shallow)
+    return network
 
 
 def _shallow_copy(network: TransformerNetwork) -> TransformerNetwork:

@@ -1,4 +1,4 @@
-"""From a form to a vector: its word embedding, hashed affixes and shape, and its characters."""
+"""From a form to a vector: its word embedding, hashed affixes and shape, characters and pieces."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -81,6 +81,7 @@ class Embedder(nn.Module):
             nn.init.normal_(self.characters.weight, std=0.3)
             self.filters = nn.Linear(3 * _CHARACTER_SIZE, settings.char_filters)
         width = 2 * settings.word_size + AFFIX_BAGS * settings.affix_size + settings.char_filters
+        width += table.pieces.width if table.pieces else 0
         widths = [width, *[2 * settings.form_size] * (settings.form_layers - 1), settings.form_size]
         self.layers = nn.Sequential(
             *(Dense(inputs, outputs, settings.activation) for inputs, outputs in pairwise(widths))
@@ -93,9 +94,10 @@ class Embedder(nn.Module):
         return encoded
 
     def features(self, forms: Sequence[str]) -> Tensor:
-        """The embeddings of each form's word, affixes and characters, side by side."""
+        """The embeddings of each form's word, affixes, characters and pieces, side by side."""
+        spelling = Spelling(forms)
         inputs = form_inputs(
-            Spelling(forms), self.table.vocabulary, self.affix_index, self.filters is not None
+            spelling, self.table.vocabulary, self.affix_index, self.filters is not None
         )
         device = self.affixes.weight.device
         affixes = torch.from_numpy(inputs.affixes)
@@ -109,6 +111,8 @@ class Embedder(nn.Module):
         if self.characters is not None and self.filters is not None:
             trigrams = torch.as_tensor(inputs.characters, device=device).unfold(1, 3, 1)
             parts.append(self.filters(self.characters(trigrams).flatten(2)).max(1).values)
+        if self.table.pieces is not None:
+            parts.append(torch.as_tensor(self.table.pieces.embed(spelling.forms), device=device))
         return torch.cat(parts, 1)
 
     def stored(self) -> Stored:
@@ -146,6 +150,8 @@ class Embedder(nn.Module):
             joined = graph.op("Reshape", embedded, graph.constant([0, 0, -1]))
             filtered = graph.layer(joined, "embedder.filters")
             parts.append(graph.op("ReduceMax", filtered, graph.constant([1]), keepdims=0))
+        if self.table.pieces is not None:
+            parts.append(graph.input(FLOAT, None, None))
         form = graph.op("Concat", *(graph.op("Flatten", part) for part in parts), axis=1)
         *input_scales, output_scale = self._byte_scales()
         for number, scale in enumerate(input_scales):

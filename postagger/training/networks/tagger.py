@@ -11,6 +11,7 @@ from torch import Tensor
 from postagger.features.batch import Batch
 from postagger.kinds import Kind
 from postagger.model.schema import NeuralStructure
+from postagger.model.vectors import pack_pieces
 from postagger.settings import Settings
 from postagger.training.examples import Tagsets
 from postagger.training.export.builder import GraphBuilder
@@ -68,6 +69,8 @@ class TaggerNetwork(Network):
         state = hashlib.sha256(self.embedder.table.vocabulary.table.data)
         if (vectors := self.embedder.words.vectors) is not None:
             state.update(vectors.numpy().data)
+        if (pieces := self.embedder.table.pieces) is not None:
+            state.update(pieces.vectors.data)
         return state.hexdigest()
 
     def stored(self) -> Stored:
@@ -83,6 +86,8 @@ class TaggerNetwork(Network):
         weights = {name: value.detach().cpu().numpy() for name, value in self.stored().items()}
         members, structure = self.embedder.export_tables(), encoder.structure()
         structure.characters = self.embedder.filters is not None
+        if (pieces := self.embedder.table.pieces) is not None:
+            members |= pack_pieces(pieces, structure)
 
         graph = GraphBuilder(weights)
         form, scale = self.embedder.export_form(graph)

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from postagger.errors import PostaggerError
+from postagger.features.pieces import PieceTable
 from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary, word_hashes
 from postagger.forms import fold_case, plain_forms
 from postagger.identifiers import looks_like_identifier
+from postagger.settings import encoder_named
 from postagger.training.job import Job
+from postagger.training.pretrained.pieces import piece_table
 from postagger.training.privacy import RARE_BELOW
 
 
@@ -30,6 +33,7 @@ class WordTable:
     coverage: float | None = None
     # An earlier model's affixes. The vectors are then its word embeddings, and need no projection.
     inherited_affixes: np.ndarray | None = None
+    pieces: PieceTable | None = None
 
 
 def words_to_learn(counts: Counter[str]) -> list[str]:
@@ -44,6 +48,10 @@ def build_word_table(job: Job, counts: Counter[str]) -> WordTable:
     readable = {word for word in words if counts[word] >= RARE_BELOW}
     if not settings.embeddings:
         return WordTable(words, Vocabulary.of(words), counts, readable)
+    if encoder := encoder_named(settings.embeddings):
+        pieces, coverage = piece_table(encoder, counts)
+        vocabulary = Vocabulary.of(words)
+        return WordTable(words, vocabulary, counts, readable, coverage=coverage, pieces=pieces)
 
     from postagger.embeddings.building import METHODS, VectorSettings, build_vectors
     from postagger.embeddings.reading import read_vectors

@@ -10,7 +10,7 @@ from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary, word_hashes
 from postagger.identifiers import looks_like_identifier
 from postagger.model.file import ModelFile
-from postagger.model.vectors import word_embeddings
+from postagger.model.vectors import piece_vectors, word_embeddings
 from postagger.training.export.builder import read_weights
 from postagger.training.networks.tagger import TaggerNetwork
 from postagger.training.networks.word_table import WordTable, words_to_learn
@@ -46,8 +46,9 @@ def inherited_words(base: ModelFile, counts: Counter[str]) -> WordTable:
     named = list(filter(None, words := words + new))
     totals = zip(named, times_seen(named).tolist(), strict=True)
     readable.update(word for word, seen in totals if seen + counts[word] >= RARE_BELOW)
-    affixes = base.array("affixes")
-    return WordTable(words, vocabulary, counts, readable, vectors, inherited_affixes=affixes)
+    table = WordTable(words, vocabulary, counts, readable, vectors)
+    table.inherited_affixes, table.pieces = base.array("affixes"), piece_vectors(base)
+    return table
 
 
 @torch.no_grad()

@@ -175,7 +175,8 @@ class Trainer:
         return right / max(labelled, 1)
 
     def _save(self, checkpoint: Checkpoint) -> None:
-        state = self.optimizer.state_dict()["state"]
+        is_over = len(self.history) == self.epochs
+        state = {} if is_over else self.optimizer.state_dict()["state"]
         groups: dict[str, Tensors] = {f"optimizer{index}": each for index, each in state.items()}
         groups["last"] = dict(self.network.trainable())
         if self._best_epoch() < len(self.history):

@@ -12,8 +12,9 @@ import numpy as np
 from postagger.model.file import ModelFile
 from postagger.sentence import Sentence, count_words, filled_columns
 from postagger.tagging.tagger import Tagger
-from postagger.training.examples import Example, best_guesses, cut_examples, gold_examples
+from postagger.training.examples import Example, cut_examples, gold_examples
 from postagger.training.job import Job
+from postagger.training.neural.guesses import best_guesses
 
 _WEIGHT = 3.0  # of the model's own labels, where a gold label has 1
 _MADE_UP_FOR_EACH_WORD = 3
@@ -38,7 +39,7 @@ def rehearsal(job: Job, base: ModelFile) -> list[Example]:
     tags = np.concatenate([example.tags for example in gold])
     weights = np.concatenate([example.weights for example in gold])
     # Without calibration, so that its scores keep their scale and its temperatures still hold.
-    guessed = best_guesses(Tagger(base, lacking), sentences, calibrated=False)
+    guessed = best_guesses(Tagger(base, lacking).scores, sentences, temperatures={})
     for index, column in enumerate(job.tagsets):
         if own := guessed.get(column):
             tags[:, index], weights[:, index] = own.tags, _WEIGHT * own.weights

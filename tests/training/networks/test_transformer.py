@@ -9,7 +9,6 @@ import transformers
 from postagger import PostaggerError
 from postagger.settings import Settings
 from postagger.training.export import trial
-from postagger.training.networks.transformer import TransformerNetwork
 from support import TAGSETS
 
 SIZES = {"vocab_size": 900, "hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2}
@@ -40,7 +39,7 @@ def encoder_of(tiny_encoder, tmp_path):
 
 
 def network_of(folder, **settings):
-    return TransformerNetwork(Settings(encoder=str(folder), **settings), TAGSETS)
+    return trial.exportable_network(Settings(encoder=str(folder), **settings), TAGSETS)
 
 
 @pytest.mark.parametrize("family", FAMILIES)

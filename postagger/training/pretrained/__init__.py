@@ -1,0 +1,1 @@
+"""Pretrained encoders from Hugging Face, and what is taken from them."""

@@ -1,0 +1,1 @@
+"""Distillation: a teacher labels text, and a small network learns from its probabilities."""
