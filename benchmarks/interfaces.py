@@ -139,7 +139,7 @@ def cores(model, sentences, folder):
     work.table("`tag -i tokens`, ten million words", "Seconds", "Peak MB of a process", "Speed-up")
     command = [*work.COMMAND, "tag", "-m", model, "-i", "tokens", big, "--threads"]
     rounds = [[work.run([*command, n, "-o", folder / f"out{n}"]) for n in (1, 2)] for _ in range(3)]
-    best = list(map(min, *rounds))
+    best = list(map(min, *rounds, strict=True))
     for n, (taken, peak) in enumerate(best, 1):
         work.row(f"`--threads {n}`", f"{taken:.1f}", f"{peak:.0f}", f"{best[0][0] / taken:.2f}x")
     same = filecmp.cmp(folder / "out1", folder / "out2", shallow=False)

@@ -26,7 +26,7 @@ def added_time(model, sentences) -> float:
         ]
         for _ in range(5)
     ]
-    without, with_lemmas = map(min, *rounds)
+    without, with_lemmas = map(min, *rounds, strict=True)
     return with_lemmas / without - 1
 
 

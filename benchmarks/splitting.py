@@ -99,7 +99,7 @@ def speed(tagger: Tagger, options: argparse.Namespace) -> None:
         [work.run([*command, "-i", layout, folder / layout]) for layout in texts]
         for _ in range(_ROUNDS)
     ]
-    best = dict(zip(texts, map(min, *rounds), strict=True))
+    best = dict(zip(texts, map(min, *rounds, strict=True), strict=True))
     work.table("Layout", "Words/s", "Against `tokens`", "Peak MB")
     for layout, (seconds, peak) in best.items():
         rate, share = count_words(sentences) / seconds, best["tokens"][0] / seconds

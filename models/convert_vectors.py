@@ -6,7 +6,6 @@ Usage: python models/convert_vectors.py SPACY_MODEL_FOLDER OUTPUT.bin
 import sys
 from pathlib import Path
 
-from gensim.models import KeyedVectors
 from spacy.vocab import Vocab
 from wordfreq import iter_wordlist
 
@@ -24,9 +23,10 @@ def main(model: str, output: str) -> None:
         if word in ranks:
             ranks[word] = min(ranks[word], place)
     words = sorted(ranks, key=ranks.__getitem__)
-    vectors = KeyedVectors(vocab.vectors.shape[1])
-    vectors.add_vectors(words, vocab.vectors.data[[rows[word] for word in words]])
-    vectors.save_word2vec_format(output, binary=True)
+    matrix = vocab.vectors.data.astype("<f4")
+    with open(output, "wb") as stream:
+        stream.write(f"{len(words)} {matrix.shape[1]}\n".encode())
+        stream.writelines(f"{word} ".encode() + matrix[rows[word]].tobytes() for word in words)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The errors that users can act on. Anything else is a bug."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -63,8 +62,8 @@ def naming_missing_packages() -> Iterator[None]:
         package = FULL_INSTALL_ONLY.get((error.name or "").partition(".")[0])
         if package is None:
             raise
-        if package == "gensim" and sys.version_info >= (3, 14):
-            way_out = "Run pip install gensim or, if that fails, use Python 3.13."
+        if package == "gensim":
+            way_out = "Run this in the postagger clone: python scripts/install_gensim.py"
         else:
             way_out = "For the full install, run this in the postagger clone: pip install ."
         raise PostaggerError(f"This needs {package}, which is not installed. {way_out}") from None

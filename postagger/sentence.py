@@ -1,19 +1,14 @@
 """The sentence that readers, taggers and writers pass to each other."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field, fields
 from itertools import accumulate, chain, groupby, pairwise, repeat
 from operator import attrgetter
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
 from postagger.errors import UsageError
-
-Values = TypeVar("Values", list[Any], "array[Any]")
-Long = TypeVar("Long", bound=Sized)
 
 
 class Word(NamedTuple):
@@ -167,7 +162,7 @@ class Sentence(_Fields):
                 return self._columns.setdefault(column, pending.tags(column)[self._span])
         try:
             return self.columns[column or next(iter(self.columns))]
-        except (KeyError, StopIteration):
+        except KeyError, StopIteration:
             if self.rows is not None and column in self.rows.fields:
                 return [BLANK] * len(self.forms)
             present = ", ".join(self.columns) or "none"
@@ -259,12 +254,12 @@ def count_words(sentences: Iterable[Sentence]) -> int:
     return sum(len(sentence.forms) for sentence in sentences)
 
 
-def cut(values: Values, lengths: Iterable[int]) -> list[Values]:
+def cut[Values: (list[Any], array[Any])](values: Values, lengths: Iterable[int]) -> list[Values]:
     """Part the values of sentences laid end to end."""
     return [values[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
 
 
-def batched(items: Iterable[Long], total: int) -> Iterator[list[Long]]:
+def batched[Long: Sized](items: Iterable[Long], total: int) -> Iterator[list[Long]]:
     """Group sentences or texts into lists of about that total length."""
     batch, size = [], 0
     for item in items:

@@ -67,6 +67,6 @@ def _is_whole(data: mmap.mmap) -> bool:
         for _ in range(2):
             rows, columns = _MATRIX.unpack_from(data, at)
             at += _MATRIX.size + 4 * rows * columns
-    except (struct.error, OverflowError):
+    except struct.error, OverflowError:
         return False
     return at <= len(data)

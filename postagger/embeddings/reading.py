@@ -183,7 +183,7 @@ def _fasttext_rows(source: Source) -> _Rows:
     try:
         with whole_model(source) as path:
             vectors = load_facebook_vectors(str(path))
-    except (AssertionError, EOFError, MemoryError, NotImplementedError, ValueError, struct.error):
+    except AssertionError, EOFError, MemoryError, NotImplementedError, ValueError, struct.error:
         raise not_a_model(source) from None
     for number, (word, vector) in enumerate(
         zip(vectors.index_to_key, vectors.vectors, strict=True)

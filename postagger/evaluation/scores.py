@@ -110,7 +110,7 @@ class Outcome:
     ambiguous: np.ndarray | None = None
 
     @classmethod
-    def joined(cls, parts: Sequence["Outcome"]) -> "Outcome":
+    def joined(cls, parts: Sequence[Outcome]) -> Outcome:
         """The folds of a cross-validation as one test set."""
         names = ("gold", "predicted", "confidence", "frequency", "ambiguous")
         known = [name for name in names if getattr(parts[0], name) is not None]

@@ -45,7 +45,7 @@ class _Slot:
     worker: Worker | None = None
     library: str | None = None
 
-    def submit(self, trial: Trial) -> "Future[Trained]":
+    def submit(self, trial: Trial) -> Future[Trained]:
         # faiss and torch each bring an OpenMP runtime, and on macOS two in one process crash.
         needed = trial.job.kind.library
         if needed and self.library not in (None, needed):
@@ -59,7 +59,7 @@ class _Slot:
         self.worker = self.library = None
 
 
-def train_all(trials: Sequence[Trial], workers: int) -> Generator[tuple[int, Trained], None, None]:
+def train_all(trials: Sequence[Trial], workers: int) -> Generator[tuple[int, Trained]]:
     """Yield each trial's number and result as it ends. Closing the generator ends the workers."""
     # The slow kinds go first, so that the quick ones fill in at the end.
     waiting = iter(sorted(range(len(trials)), key=lambda n: -trials[n].job.kind.effort))

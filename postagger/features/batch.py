@@ -14,7 +14,7 @@ class Batch(NamedTuple):
     lengths: np.ndarray  # of the sentences that have any words
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[str]]) -> "Batch":
+    def of(cls, sentences: Sequence[Sequence[str]]) -> Batch:
         lengths = np.fromiter(filter(None, map(len, sentences)), np.intp)
         numbering: dict[str, int] = defaultdict(count().__next__)
         words = map(numbering.__getitem__, chain.from_iterable(sentences))

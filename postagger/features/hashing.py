@@ -77,7 +77,7 @@ class HashTable:
         self.keys, self.rows, self._index = keys, rows, KeyIndex(keys)
 
     @classmethod
-    def of(cls, keys: np.ndarray, rows: np.ndarray) -> "HashTable":
+    def of(cls, keys: np.ndarray, rows: np.ndarray) -> HashTable:
         order = keys.argsort(kind="stable")
         return cls(keys[order], np.pad(rows[order], ((0, 1), (0, 0))))
 

@@ -44,12 +44,12 @@ class Vocabulary:
         self.index, self.table = KeyIndex(keys), table
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> "Vocabulary":
+    def of(cls, words: Sequence[str]) -> Vocabulary:
         """Commoner words come first."""
         return cls.of_hashes(word_hashes(words))
 
     @classmethod
-    def of_hashes(cls, hashes: np.ndarray) -> "Vocabulary":
+    def of_hashes(cls, hashes: np.ndarray) -> Vocabulary:
         """From `word_hashes`. A hash of zero gets no entry."""
         keys = np.unique(hashes[hashes > 0])
         table = np.zeros((len(keys) + 1, 2), np.int32)

@@ -80,7 +80,7 @@ class JsonLines(TextLines):
     def _document(self, line: str, path: str, number: int) -> dict[str, Any]:
         try:
             document = json.loads(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             document = None
         if not isinstance(document, dict):
             raise error_at(path, number, "expected a JSON object. Put one on each line.")

@@ -100,7 +100,7 @@ class SpacyTagger:
         make_folder(Path(path))
         self.tagger.model.save(Path(path, _SAVED_NAME))
 
-    def from_disk(self, path: PathLike, exclude: Sequence[str] = ()) -> "SpacyTagger":
+    def from_disk(self, path: PathLike, exclude: Sequence[str] = ()) -> SpacyTagger:
         self.tagger = _open(Path(path, _SAVED_NAME), self._columns)
         return self
 
@@ -109,7 +109,7 @@ class SpacyTagger:
             self.to_disk(folder)
             return Path(folder, _SAVED_NAME).read_bytes()
 
-    def from_bytes(self, data: bytes, exclude: Sequence[str] = ()) -> "SpacyTagger":
+    def from_bytes(self, data: bytes, exclude: Sequence[str] = ()) -> SpacyTagger:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, _SAVED_NAME).write_bytes(data)
             return self.from_disk(folder)

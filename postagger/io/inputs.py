@@ -1,7 +1,5 @@
 """Reading text from files and pipes."""
 
-from __future__ import annotations
-
 import codecs
 import os
 import re
@@ -159,7 +157,7 @@ def _refuse_binary(source: Source, head: bytes) -> None:
 
 def read_lines(
     source: Source, encoding: str | None = None, errors: str = "strict"
-) -> Generator[str, None, None]:
+) -> Generator[str]:
     """Yield lines without their ends. Only CR and LF end a line, and a BOM may begin any."""
     rest = ""
     for text in read_text(source, encoding, errors):

@@ -4,7 +4,7 @@ import os
 import threading
 import weakref
 
-_locks: "weakref.WeakSet[threading.Lock]" = weakref.WeakSet()
+_locks: weakref.WeakSet[threading.Lock] = weakref.WeakSet()
 _listing = threading.Lock()
 
 

@@ -181,7 +181,7 @@ def _identity(file: PathLike | int) -> tuple[int, int] | None:
     """What is the same for every name of one regular file. None for anything else."""
     try:
         found = os.stat(file)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 

@@ -15,15 +15,13 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from postagger.errors import PostaggerError, UsageError
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _SECONDS_ALONE = 0.4
 _ITEMS_AHEAD = 2
@@ -51,7 +49,7 @@ class Worker:
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._sender, self._receiver = _Background(), _Background()
 
-    def submit(self, function: Callable[..., Result], *arguments: Any) -> "Future[Result]":
+    def submit[Result](self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
         sent = self._sender.submit(self._send, (function, arguments))
         return self._receiver.submit(self._receive, sent)
 
@@ -70,7 +68,7 @@ class Worker:
         with suppress(OSError):  # the receiver will find that it is dead
             _write(self._process.stdin, call)
 
-    def _receive(self, sent: "Future[None]") -> Any:
+    def _receive(self, sent: Future[None]) -> Any:
         sent.result()
         if (message := _read(self._process.stdout)) is None:
             raise WorkerDiedError
@@ -133,7 +131,7 @@ class _Background:
         self._calls: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         threading.Thread(target=self._run, daemon=True).start()
 
-    def submit(self, function: Callable[..., Result], *arguments: Any) -> "Future[Result]":
+    def submit[Result](self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
         from concurrent.futures import Future
 
         outcome: Future[Result] = Future()
@@ -172,15 +170,15 @@ def usable_cores(requested: int | None = None) -> int:
     return requested
 
 
-def interruptibly(work: Callable[[], Result]) -> Result:
+def interruptibly[Result](work: Callable[[], Result]) -> Result:
     """Run a long call into C on a thread, since Python cannot answer Ctrl-C while inside one."""
     with closing(_Background()) as thread:
         return thread.submit(work).result()
 
 
-def map_in_order(
+def map_in_order[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], workers: int | None
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """`map`, which moves to worker processes once the work proves long enough to repay them."""
     items, spent = iter(items), 0.0
     for item in items:
@@ -193,7 +191,7 @@ def map_in_order(
             yield from _map_in_workers(work, items, cores) if cores > 1 else map(work, items)
 
 
-def _map_in_workers(
+def _map_in_workers[Item, Result](
     work: Callable[[Item], Result], items: Iterator[Item], cores: int
 ) -> Iterator[Result]:
     """This process is one of the workers: it takes an item whenever the others have enough."""
@@ -203,11 +201,11 @@ def _map_in_workers(
     # A ticket is a free place in one worker's short queue: a function that puts an item there.
     tickets: queue.Queue[Callable[[Item], Future[Result]]] = queue.Queue()
 
-    def offer(submit: Callable[[Item], "Future[Result]"], places: int, _: object = None) -> None:
+    def offer(submit: Callable[[Item], Future[Result]], places: int, _: object = None) -> None:
         for _ in range(places):
             tickets.put(submit)
 
-    def enlist(worker: Worker, started: "Future[Any]") -> None:
+    def enlist(worker: Worker, started: Future[Any]) -> None:
         """A worker that failed to start answers with that failure."""
         failed = started.exception() is not None
         offer((lambda item: started) if failed else partial(worker.submit, _apply), _ITEMS_AHEAD)

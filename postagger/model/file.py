@@ -1,7 +1,5 @@
 """The `*.tagger` file: a zip of a JSON manifest with ONNX graphs, arrays and word lists."""
 
-from __future__ import annotations
-
 import io
 import os
 import zipfile
@@ -9,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
@@ -30,8 +28,6 @@ LARGEST_MODEL = 2 << 30
 _MANIFEST, _CHECKSUMS = "manifest.json", "checksums.json"
 _LARGEST_JSON = 64 << 20
 
-Structure = TypeVar("Structure", bound=msgspec.Struct)
-
 
 @dataclass
 class ModelFile:
@@ -39,7 +35,7 @@ class ModelFile:
     members: Members
     name: str = "the model"
 
-    def structure(self, schema: type[Structure]) -> Structure:
+    def structure[Structure: msgspec.Struct](self, schema: type[Structure]) -> Structure:
         return msgspec.convert(self.manifest.structure, schema)
 
     def array(self, name: str) -> np.ndarray:
@@ -132,7 +128,7 @@ def _as_damage(name: str) -> Iterator[None]:
     """Members that match their checksums may still not fit together, and fail in any way."""
     try:
         yield
-    except (PostaggerError, ImportError, MemoryError):
+    except PostaggerError, ImportError, MemoryError:
         raise
     except Exception as error:
         raise damaged(name) from error

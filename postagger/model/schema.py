@@ -53,7 +53,7 @@ class TrainingData(msgspec.Struct, kw_only=True, omit_defaults=True):
     words: int = 0
     model_labelled_words: int | None = None
     vector_coverage: float | None = None
-    fine_tuned_from: "TrainingData | None" = None
+    fine_tuned_from: TrainingData | None = None
 
 
 class Epoch(msgspec.Struct, kw_only=True):

@@ -22,14 +22,14 @@ class TrainingWords:
     @classmethod
     def of(
         cls, counts: Mapping[str, int], ambiguous: Mapping[str, Collection[str]]
-    ) -> "TrainingWords":
+    ) -> TrainingWords:
         flags = {
             c: np.array([word in own for word in counts], bool) for c, own in ambiguous.items()
         }
         return _merged(_keys(list(counts)), np.array(list(counts.values())), flags)
 
     @classmethod
-    def unpack(cls, members: Members, columns: Iterable[str]) -> "TrainingWords":
+    def unpack(cls, members: Members, columns: Iterable[str]) -> TrainingWords:
         keys, counts = (unpack_array(members, f"{_NAME}.{part}") for part in ("keys", "counts"))
         return cls(
             keys, counts, {c: unpack_array(members, f"{_NAME}.several-{c}") for c in columns}
@@ -51,12 +51,12 @@ class TrainingWords:
     def had_several_tags(self, forms: Sequence[str], column: str) -> np.ndarray:
         return np.append(self.ambiguous[column], False)[self.places(forms)]
 
-    def without(self, forms: Sequence[str]) -> "TrainingWords":
+    def without(self, forms: Sequence[str]) -> TrainingWords:
         kept = ~np.isin(self.keys, _keys(forms))
         flags = {column: own[kept] for column, own in self.ambiguous.items()}
         return TrainingWords(self.keys[kept], self.counts[kept], flags)
 
-    def plus(self, earlier: "TrainingWords") -> "TrainingWords":
+    def plus(self, earlier: TrainingWords) -> TrainingWords:
         """These words and an earlier model's, for the columns of these."""
         none = np.zeros(len(earlier.keys), bool)
         flags = {

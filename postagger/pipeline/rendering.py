@@ -50,7 +50,9 @@ class Renderer:
             sentences = task
         if self.kept and not isinstance(task, Block):
             given = [sentence.columns for sentence in sentences]
-            return self._written(map(self._keeping, given, self._tagged(drained(sentences))))
+            return self._written(
+                map(self._keeping, given, self._tagged(drained(sentences)), strict=False)
+            )
         return self._written(self._tagged(drained(sentences)))
 
     def _keeping(self, given: Mapping[str, list[str]], tagged: Sentence) -> Sentence:

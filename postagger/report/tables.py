@@ -1,7 +1,5 @@
 """Results as rows of text, which the terminal, Markdown, LaTeX and the page all lay out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple

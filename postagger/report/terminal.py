@@ -1,7 +1,5 @@
 """Printing results. Users' text is never read as markup or as control codes."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections.abc import Sequence

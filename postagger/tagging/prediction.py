@@ -1,7 +1,5 @@
 """From a batch of sentences to its tags, each column of which is worked out when it is read."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING

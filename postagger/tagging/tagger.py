@@ -1,7 +1,5 @@
 """The one Tagger, which serves every kind of model."""
 
-from __future__ import annotations
-
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -157,7 +155,7 @@ class Tagger:
     def _tagged(self, batch: list[Sentence], top_k: int, trusted: Sequence[str]) -> list[Sentence]:
         try:
             prediction = Prediction(self._predictor, batch, [self.main], trusted)
-        except (TypeError, AttributeError):
+        except TypeError, AttributeError:
             arguments.refuse_other_than_strings(batch)  # too slow to do for every batch
             raise
         defer(batch, prediction, with_confidence=bool(self.tagsets))

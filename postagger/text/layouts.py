@@ -1,7 +1,5 @@
 """Raw text in its four layouts: cut into blocks that stand alone, then into sentences."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator

@@ -39,4 +39,4 @@ def stand_ins(times_seen: Callable[[Sequence[str]], Iterable[int]]) -> dict[str,
 def with_stand_ins(forms: list[str], stand_ins: Mapping[str, str]) -> list[str]:
     if stand_ins.keys().isdisjoint(forms):
         return forms
-    return list(map(stand_ins.get, forms, forms))
+    return list(map(stand_ins.get, forms, forms, strict=True))

@@ -11,7 +11,7 @@ for each place.
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,6 @@ from postagger.features.hashing import HashedText, code_points, without_repeats
 from postagger.features.spelling import Runs
 from postagger.forms import fold_case
 from postagger.text.usage import Trait, Usage
-
-Entry = TypeVar("Entry")
 
 
 def class_set(classes: str) -> np.ndarray:
@@ -167,5 +165,5 @@ def keys_of(views: Sequence[str]) -> list[int]:
     return Row(views).chunk_keys.tolist()
 
 
-def hashed(entries: Mapping[str, Entry]) -> dict[int, Entry]:
+def hashed[Entry](entries: Mapping[str, Entry]) -> dict[int, Entry]:
     return dict(zip(keys_of(list(entries)), entries.values(), strict=True))

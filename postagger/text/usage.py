@@ -44,19 +44,19 @@ class Usage:
     writes_ordinals: bool = False
 
     @classmethod
-    def of(cls, entries: Mapping[str, int]) -> "Usage":
+    def of(cls, entries: Mapping[str, int]) -> Usage:
         keys = Spelling(list(entries)).words[:, 0] if entries else np.zeros(0, np.uint64)
         traits = np.fromiter(entries.values(), np.uint16, len(entries))
         return cls(*_united(keys, traits))
 
-    def with_entries_of(self, other: "Usage") -> "Usage":
+    def with_entries_of(self, other: Usage) -> Usage:
         """Both sets of entries. Where they differ about a word's capitals, ours prevail."""
         capitals = np.uint16(Trait.SMALL | Trait.NAME | Trait.OPENER)
         added = np.where(self.at(other.keys) & capitals, other.traits & ~capitals, other.traits)
         keys, traits = _united(np.append(self.keys, other.keys), np.append(self.traits, added))
         return replace(self, keys=keys, traits=traits)
 
-    def with_words_of(self, other: "Usage") -> "Usage":
+    def with_words_of(self, other: Usage) -> Usage:
         """Our abbreviations and whole words, with all else as the other has it."""
         kept = self.traits & (Trait.STOPPED | Trait.WHOLE)
         return replace(self, traits=kept).with_entries_of(other)

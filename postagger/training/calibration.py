@@ -32,7 +32,7 @@ def calibrate(model: ModelFile, dev: Sequence[Sentence], inherited: Mapping[str,
         prediction = tagger.predict(batch)
         for column in tagger.columns:
             labels, found = flat_labels(batch, column), prediction.tags(column)
-            right[column] += sum(map(operator.eq, labels, found))
+            right[column] += sum(map(operator.eq, labels, found, strict=True))
             labelled[column] += len(labels) - labels.count(None)
         for column, tags in tagger.tagsets.items():
             scores, gold = prediction.scores(column), tag_numbers(batch, column, tags)

@@ -34,7 +34,7 @@ def cut_examples(
     forms: Sequence[list[str]], tags: np.ndarray, weights: np.ndarray
 ) -> list[Example]:
     edges = np.cumsum([len(each) for each in forms])[:-1]
-    return list(map(Example, forms, np.split(tags, edges), np.split(weights, edges)))
+    return list(map(Example, forms, np.split(tags, edges), np.split(weights, edges), strict=True))
 
 
 def augmented(examples: Iterable[Example], share: float, rng: random.Random) -> list[Example]:

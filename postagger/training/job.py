@@ -48,7 +48,7 @@ class Job:
     derived: list[str] = field(default_factory=list)
     # The model to fine-tune.
     base: ModelFile | None = None
-    teacher: "Teacher | None" = None
+    teacher: Teacher | None = None
     unlabelled: UnlabelledText | None = None
     checkpoint: Path | None = None
     resume: bool = False

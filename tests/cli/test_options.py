@@ -115,7 +115,7 @@ def test_no_option_is_ignored(call, inputs, tmp_path, monkeypatch, capfd):
         monkeypatch.chdir(shutil.copytree(inputs, tmp_path / str(len(list(tmp_path.iterdir())))))
         try:
             get_command(app).main(words, standalone_mode=False)
-        except (PostaggerError, BadParameter):
+        except PostaggerError, BadParameter:
             return "refused"
         finally:
             printed = without_timings(capfd.readouterr().out)

@@ -131,7 +131,7 @@ def _is_word(identifier: str, words_before: int, name: str, number: int) -> bool
     """False for ranges and empty nodes."""
     try:
         parsed = parse_id_value(identifier)
-    except (ParseException, ValueError):
+    except ParseException, ValueError:
         parsed = None
     if isinstance(parsed, tuple) and (parsed[1] == "." or parsed[0] == words_before + 1):
         return False
@@ -194,7 +194,10 @@ def write_conllu(sentence: Sentence, columns: Sequence[str]) -> str:
     spaces, ranges = [True] * len(forms), []
     text = " ".join(forms)
     if sentence.text is not None and sentence.starts and sentence.ends:
-        spaces = [*map(int.__gt__, sentence.starts[1:], sentence.ends), sentence.space_after]
+        spaces = [
+            *map(int.__gt__, sentence.starts[1:], sentence.ends, strict=False),
+            sentence.space_after,
+        ]
         text = sentence.text
         multiword = len(set(sentence.starts)) < len(forms)
         if multiword or not text.isprintable() or "  " in text:

@@ -74,7 +74,7 @@ def _encoded(sentence: Sentence, columns: Sequence[str]) -> str:
     text = sentence.text
     if text is None and sentence.rows is not None:
         text = comment(sentence.rows, "text")
-    words = list(map(_word_record(*fields), *fields.values()))
+    words = list(map(_word_record(*fields), *fields.values(), strict=True))
     record = {"text": text or " ".join(sentence.forms), "words": words}
     try:
         return _on_one_line(msgspec.json.encode(record).decode())

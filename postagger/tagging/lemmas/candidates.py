@@ -69,7 +69,7 @@ class Words:
     def __len__(self) -> int:
         return len(self.written)
 
-    def subset(self, places: np.ndarray) -> "Words":
+    def subset(self, places: np.ndarray) -> Words:
         return Words(
             [self.written[at] for at in places.tolist()], self.tag_hashes[places], self.dotless_i
         )

@@ -72,7 +72,7 @@ def changed(word: str, cut: int, change: Change) -> str:
 def ciphered(data: bytes, word: str) -> bytes:
     """Its own inverse. As with a hash, only someone who knows the word learns anything."""
     key = hashlib.shake_128(word.encode(errors="surrogatepass")).digest(len(data))
-    return bytes(map(int.__xor__, data, key))
+    return bytes(map(int.__xor__, data, key, strict=False))
 
 
 def cased(lemma: str, word: str, folded: str, casing: int) -> str:

@@ -88,7 +88,9 @@ class Lemmatizer:
         lemmas = np.where(is_listed | is_native, np.array(words.folded, object), "")
         edited = np.flatnonzero(is_listed & ((changes != NO_CHANGE) | (cuts > 0)))
         own_changes = map(tables.changes.__getitem__, changes[edited].tolist())
-        lemmas[edited] = list(map(changed, lemmas[edited], cuts[edited].tolist(), own_changes))
+        lemmas[edited] = list(
+            map(changed, lemmas[edited], cuts[edited].tolist(), own_changes, strict=True)
+        )
         for places in _in_parts(~is_listed & is_native):
             lemmas[places] = self._edited(words.subset(places))
         for places in _in_parts((keys >= EXACT_KEYS.stop) & (is_listed | is_native)):

@@ -104,7 +104,9 @@ def scan(
 
     states = np.empty((edges[-1], gates.shape[1]), np.uint8)
     states[: running[0]] = state = np.zeros((running[0], gates.shape[1]), np.int16)
-    for stretch in batched(map(range, edges[1:-1].tolist(), edges[2:].tolist()), ROWS_AT_ONCE):
+    for stretch in batched(
+        map(range, edges[1:-1].tolist(), edges[2:].tolist(), strict=False), ROWS_AT_ONCE
+    ):
         first, last = stretch[0].start, stretch[-1].stop
         leaving, given = (each.take(sources[first:last], axis=0) for each in (gates, inputs))
         for step in stretch:

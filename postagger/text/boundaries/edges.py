@@ -86,7 +86,7 @@ class Edges(NamedTuple):
     is_lone_mark: np.ndarray  # it is one character, and no letter or digit
 
     @classmethod
-    def of(cls, views: Sequence[str], row: Row, usage: Usage, terms: Terms) -> "Edges":
+    def of(cls, views: Sequence[str], row: Row, usage: Usage, terms: Terms) -> Edges:
         """`row` holds the same chunks as `views`."""
         traits = row.chunk_traits(usage)
         first, last = row.classes[row.chunks.starts], row.classes[row.chunks.stops - 1]
@@ -227,7 +227,9 @@ def _closings(views: Sequence[str], usage: Usage, terms: Terms) -> np.ndarray:
             else:
                 kinds[number] = Closing[found.lastgroup or ""]
     words = list(stopped.values())
-    kinds[list(stopped)] = list(map(_stop, words, usage.of_words(words), usage.of_stopped(words)))
+    kinds[list(stopped)] = list(
+        map(_stop, words, usage.of_words(words), usage.of_stopped(words), strict=True)
+    )
     kinds[list(enclosed)] = [
         Closing.TRAILING if traits & Trait.ABBREVIATION else Closing.BRACKETED_STOP
         for traits in usage.of_stopped(list(enclosed.values()))

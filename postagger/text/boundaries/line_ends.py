@@ -87,7 +87,7 @@ def _paragraphs(chunks: Chunks, lengths: np.ndarray, edges: Edges) -> Iterator[l
     columns = (firsts, lasts, widths, has_room, openings, closings, has_marker)
     for number in np.flatnonzero(np.logical_or.reduceat(telling, bounds[:-1])).tolist():
         own = slice(bounds[number], bounds[number + 1])
-        yield list(map(_Line, *(column[own].tolist() for column in columns)))
+        yield list(map(_Line, *(column[own].tolist() for column in columns), strict=True))
 
 
 def _running_on(paragraph: Sequence[_Line], edges: Edges) -> set[int]:

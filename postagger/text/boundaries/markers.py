@@ -21,13 +21,13 @@ class _Marker(NamedTuple):
     after: str
 
     @classmethod
-    def of(cls, text: str) -> "_Marker":
+    def of(cls, text: str) -> _Marker:
         found = MARKER.fullmatch(text)
         if not found or not found["label"]:
             return cls(text, "", "")
         return cls(text[: found.start("label")], found["label"], text[found.end("label") :])
 
-    def successors(self) -> list["_Marker"]:
+    def successors(self) -> list[_Marker]:
         """What the next item's marker may be. A dash or a capital says too little for that."""
         label, labels = self.label, []
         if label.isdecimal():

@@ -22,7 +22,7 @@ class Expansion(NamedTuple):
     usual: bool  # the corpus expands this token more often than not
 
     @classmethod
-    def of(cls, token: str, words: Sequence[str], usual: bool) -> "Expansion":
+    def of(cls, token: str, words: Sequence[str], usual: bool) -> Expansion:
         from difflib import SequenceMatcher
 
         joined = _BETWEEN_WORDS.join(words)

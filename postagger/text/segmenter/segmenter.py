@@ -85,7 +85,7 @@ class Segmenter:
         self._rules = rule_table(self.overruled)
         self._pairs = KeySet(self.joined_pairs), KeySet(self.parted_pairs)
 
-    def with_terms(self, words: Iterable[str]) -> "Segmenter":
+    def with_terms(self, words: Iterable[str]) -> Segmenter:
         return replace(self, terms=Terms(words))
 
     def segment(self, chunks: Chunks, lengths: np.ndarray, find_ends: bool) -> Segments:

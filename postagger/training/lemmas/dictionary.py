@@ -45,7 +45,7 @@ class Dictionary:
         ]
         written, lemmas, is_typo, tagged, counts = list(zip(*items, strict=True)) or [()] * 5
         self.counts = np.array(counts, np.intp)
-        letters = Counter("".join(map(operator.mul, map(fold_case, written), counts)))
+        letters = Counter("".join(map(operator.mul, map(fold_case, written), counts, strict=True)))
         common = {each for each, count in letters.items() if count >= RARE_BELOW and each.isalpha()}
         alphabet = "".join(sorted(common.union(start.alphabet)))
         dotless_i = start.dotless_i if start.alphabet else 10 * letters["ı"] > letters["i"]

@@ -47,7 +47,7 @@ class Checkpoint:
                     group, _, name = key.partition("/")
                     groups.setdefault(group, {})[name] = saved.get_tensor(key).clone()
                 return groups, msgspec.json.decode(metadata["history"], type=list[Epoch])
-        except (SafetensorError, KeyError, TypeError, ValueError):
+        except SafetensorError, KeyError, TypeError, ValueError:
             raise PostaggerError(
                 f"{self.path} is damaged. To start afresh, use --overwrite."
             ) from None

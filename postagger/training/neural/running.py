@@ -48,7 +48,7 @@ def device_named(name: str) -> torch.device:
         raise UsageError(f"Unknown device {name!r}. Try cpu, cuda, cuda:1, mps or auto.") from None
     try:
         torch.zeros(1, device=device).cpu()
-    except (RuntimeError, AssertionError, ImportError):
+    except RuntimeError, AssertionError, ImportError:
         raise PostaggerError(f"The device {name} is not available. Use --device cpu.") from None
     return device
 

@@ -65,7 +65,9 @@ def deal_folds(gold: Gold) -> list[Fold]:
     folds = np.arange(count) // max(1, count // (_RUNS_IN_FOLD * _FOLDS)) % _FOLDS
     offsets = np.array([sentence.offset for sentence in gold.sentences])
     owners = offsets.searchsorted(gold.chunks.starts, "right") - 1
-    texts = np.array(list(map(gold.text.__getitem__, map(slice, offsets, gold.ends))), object)
+    texts = np.array(
+        list(map(gold.text.__getitem__, map(slice, offsets, gold.ends, strict=False))), object
+    )
     dealt = []
     for number in np.unique(folds[owners]):
         chunks = np.flatnonzero(folds[owners] == number)
@@ -86,7 +88,9 @@ def with_ender(
         return analysis, np.isin(analysis.pieces.ends, gold.ends)
 
     orders = [list(_orders(gold, fold)) for fold in folds]
-    overruled = _overruled(map(analysed, tokenizers, (own[0].chunks for own in orders)))
+    overruled = _overruled(
+        map(analysed, tokenizers, (own[0].chunks for own in orders), strict=False)
+    )
     segmenter = dataclasses.replace(segmenter, overruled=overruled)
     cases = []
     for tokenizer, own in zip(tokenizers, orders, strict=True):

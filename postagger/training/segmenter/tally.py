@@ -45,7 +45,7 @@ class Tally:
     def _counters(self) -> list[Counter]:  # type: ignore[type-arg]
         return [getattr(self, each.name) for each in fields(self)]
 
-    def update(self, other: "Tally") -> None:
+    def update(self, other: Tally) -> None:
         """Add another's counts. The rarest entries give way, so that memory is bounded."""
         for own, added in zip(self._counters(), other._counters(), strict=True):
             own.update(added)
@@ -54,14 +54,14 @@ class Tally:
                     del own[key]
 
     @contextmanager
-    def without(self, part: "Tally") -> Iterator[None]:
+    def without(self, part: Tally) -> Iterator[None]:
         for own, counts in zip(self._counters(), part._counters(), strict=True):
             own.subtract(counts)
         yield
         self.update(part)
 
     @classmethod
-    def of(cls, paragraphs: Iterable[str]) -> "Tally":
+    def of(cls, paragraphs: Iterable[str]) -> Tally:
         """Each paragraph, or else each sentence, is one string."""
         chunks: list[str] = []
         reporting: list[str] = []
