@@ -94,7 +94,7 @@ def scan(
     ranks = (-lengths).argsort(kind="stable").argsort()
     running = 2 * (len(lengths) - np.bincount(lengths).cumsum()[:-1])  # [steps]
     # The states begin with a step of zeros, so those that arrive at a word lie one step earlier.
-    edges = np.concatenate([[0, running[0]], running]).cumsum()
+    edges = np.append([0, running[0]], running).cumsum()
     steps = np.empty((len(rows), 2), np.intp)
     steps[:, 0] = np.arange(len(rows)) - (lengths.cumsum() - lengths).repeat(lengths)
     steps[:, 1] = (lengths - 1).repeat(lengths) - steps[:, 0]
