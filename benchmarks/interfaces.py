@@ -2,9 +2,11 @@
 
 import filecmp
 import gc
+import html
 import json
 import random
 from functools import partial
+from html.parser import HTMLParser
 
 import numpy as np
 import peers
@@ -12,9 +14,13 @@ import work
 
 import postagger
 from postagger.corpus.converting import write_corpus
+from postagger.corpus.formats import WRITERS
 from postagger.embeddings.reading import read_vectors
+from postagger.io.spreadsheets import write_table
+from postagger.text.markup import EXTRACTORS
 
 SIZES = (1, 1_000, 1_000_000)
+CORPORA = ("conllu", "tsv", "slash", "csv", "vertical", "trees")
 PARTS = ("cores", "commands", "library", "scoring", "training", "vectors")
 
 
@@ -23,6 +29,9 @@ def write_inputs(sentences, folder):
     folder.mkdir(parents=True, exist_ok=True)
     texts, paragraphs = work.sentence_texts(sentences), work.paragraphs(sentences)
     escape = {"(": "-LRB-", ")": "-RRB-"}
+
+    def marked(text):
+        return html.escape(text, quote=False).replace(" of ", " <i>of</i> ")
 
     def tree(sentence):
         pairs = zip(sentence.tags(), sentence.forms, strict=True)
@@ -34,12 +43,20 @@ def write_inputs(sentences, folder):
         "paragraphs": paragraphs,
         "lines": texts,
         "tokens": [" ".join(each.forms) for each in sentences],
+        "words": ["\n".join(each.forms) + "\n" for each in sentences],
+        "xml": ["<text>", *(f"<p>{marked(text)}</p>" for text in paragraphs), "</text>"],
+        "html": [f"<p>{marked(text)}" for text in paragraphs],
+        "markdown": [
+            text.replace(" of ", " *of* ").replace("`", "'") + "\n" for text in paragraphs
+        ],
         "jsonl": [json.dumps({"id": n, "text": text}) for n, text in enumerate(paragraphs)],
         "trees": [tree(each) for each in sentences if not set("[]") & set("".join(each.forms))],
     }.items():
         (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
-    for name in ("conllu", "tsv", "slash"):
+    for name in CORPORA[:-1]:
         write_corpus(sentences, folder / name, name, ["xpos"])
+    for name in ("texts.csv", "texts.xlsx"):
+        write_table(folder / name, [("id", "text"), *enumerate(paragraphs)])
     return folder
 
 
@@ -50,15 +67,41 @@ def cells(times, counts):
 
 def commands(model, folders, counts, others):
     work.table("Whole process", "1 sentence", "1,000 words", "Words/s on a million", "Peak MB")
-    pairs = [("tokens", output) for output in ("slash", "tsv", "conllu", "jsonl")]
-    pairs += [(layout, "slash") for layout in ("text", "paragraphs", "lines", "tsv")]
+    pairs = [("tokens", output) for output in WRITERS]
+    layouts = ("text", "words", "tsv", "csv", "vertical", "texts.csv", "texts.xlsx", *EXTRACTORS)
+    pairs += [(layout, "slash") for layout in layouts]
+    pairs += [("text", "csv"), ("text", "vertical"), ("xml", "vertical")]
     pairs += [("conllu", "conllu"), ("jsonl", "jsonl")]
     cases = [(f"`tag -i {i} -f {f}`", model, i, f) for i, f in pairs]
     cases += [(f"`tag -i tokens`, {path.stem}", path, "tokens", "slash") for path in others]
     for name, path, layout, output in cases:
-        command = [*work.COMMAND, "tag", "-m", path, "-i", layout, "-f", output, "--threads", "1"]
+        command = [*work.COMMAND, "tag", "-m", path, "-f", output, "--threads", "1"]
+        command += ["-i", layout.removeprefix("texts.")]
         runs = [min(work.run([*command, folder / layout]) for _ in range(2)) for folder in folders]
         work.row(name, *cells([taken for taken, _ in runs], counts), f"{runs[-1][1]:.0f}")
+
+
+def libraries(folder, words):
+    """What the libraries of the slowest formats take on their own."""
+    from markdown_it import MarkdownIt
+    from python_calamine import CalamineWorkbook
+    from xlsxwriter import Workbook
+
+    def write_sheet():
+        with Workbook(folder / "timed.xlsx", {"constant_memory": True}) as workbook:
+            sheet = workbook.add_worksheet()
+            for n in range(words):
+                sheet.write_row(n, 0, ("a", n, 1, "word", "NOUN", "NN", "word", n, n, 0.987654))
+
+    def read_sheet():
+        CalamineWorkbook.from_path(folder / "texts.xlsx").get_sheet_by_index(0).to_python()
+
+    page, markdown = ((folder / name).read_text("utf-8") for name in ("html", "markdown"))
+    work.table("A library alone", "Seconds for the million words")
+    work.row("`html.parser`", f"{work.seconds(HTMLParser().feed, page):.2f}")
+    work.row("markdown-it-py", f"{work.seconds(MarkdownIt().render, markdown):.2f}")
+    work.row("python-calamine", f"{work.seconds(read_sheet):.2f}")
+    work.row("XlsxWriter", f"{work.seconds(write_sheet):.2f}")
 
 
 def library(model, folders, counts, others):
@@ -81,7 +124,7 @@ def library(model, folders, counts, others):
     timed("`tag`", model, "tag", texts)
     for path in others:
         timed(f"`tag_words`, {path.stem}", path, "tag_words", words)
-    for name in ("conllu", "tsv", "slash", "trees"):
+    for name in CORPORA:
         times = [work.seconds(postagger.read_corpus, f / name, format=name) for f in folders]
         work.row(f"`read_corpus`, {name}", *cells(times, counts))
     return words[-1]
@@ -163,6 +206,7 @@ def main() -> None:
     work.pin_to_one_core()
     if "commands" in options.only:
         commands(options.model, folders, counts, options.also)
+        libraries(folders[-1], counts[-1])
     if "library" in options.only:
         words = library(options.model, folders, counts, options.also)
         ewt = options.data / "ud/en_ewt"

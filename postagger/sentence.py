@@ -1,7 +1,7 @@
 """The sentence that readers, taggers and writers pass to each other."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, fields
 from itertools import accumulate, chain, groupby, pairwise, repeat
 from operator import attrgetter
@@ -44,6 +44,15 @@ class Rows(NamedTuple):
     declaration: str = ""
 
 
+class Heading(NamedTuple):
+    """What a document is called, and the other fields that came with it."""
+
+    name: str
+    fields: Mapping[str, Any] = {}
+    # Whether the document is a whole file, which has no name but the file's.
+    is_file: bool = False
+
+
 class Pending(Protocol):
     """The tags of many sentences, end to end, each column of which is worked out on demand."""
 
@@ -79,6 +88,9 @@ class _Fields:
     path: str | None = None
     lines: list[int] | None = None
     rows: Rows | None = None
+    # The other fields of its rows, in a table that has a header.
+    cells: dict[str, list[str]] | None = None
+    new_document: Heading | None = None
 
 
 class Sentence(_Fields):
@@ -196,6 +208,25 @@ class Sentence(_Fields):
                     f"Expected a tag for each word, but the sentence {self.forms[:8]!r} has "
                     f"{len(self.forms)} words and {len(tags)} {column} tags."
                 )
+
+    def word_fields(self, columns: Iterable[str]) -> dict[str, Sequence[Any]]:
+        """A value for each word under each name, as JSON Lines and tables give them."""
+        absent = [None] * len(self.forms)
+        known = {"form": self.forms, "start": self.starts or absent, "end": self.ends or absent}
+        fields: dict[str, Sequence[Any]] = known | {c: self.tags_or_blanks(c) for c in columns}
+        if self.confidence is not None:
+            fields["confidence"] = self.confidence
+        if self.alternatives is not None:
+            fields["alternatives"] = self.alternatives
+        return fields
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its text and its words, in plain values, laid out as in JSON Lines output."""
+        fields = self.word_fields(self.columns)
+        words = [
+            dict(zip(fields, word, strict=True)) for word in zip(*fields.values(), strict=True)
+        ]
+        return {"text": self.text or " ".join(self.forms), "words": words}
 
     def bare(self) -> Sentence:
         """Only the words and tags, which are much quicker to send to another process."""

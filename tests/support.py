@@ -1,5 +1,6 @@
 """What tests in several files share."""
 
+import json
 import os
 import re
 import subprocess
@@ -113,6 +114,20 @@ FORMATS = {
     "numbered": "Sentence #,Word,POS\n" + rows("Sentence: {s},{w},{t}", between="", quote=True),
     "numbered, no header": rows("{s},{w},{t}", between="", quote=True),
     "tag first": "tag\tword\n" + rows("{t}\t{w}"),
+    "document and sentence": rows("farm\t{s}\t{w}\t{t}", between=""),
+    "document alone": rows("farm\t{w}\t{t}"),
+    "vertical": '<text id="a">\n<s>\n' + rows("{w}\t{t}\t{l}", "</s>\n<s>\n") + "</s>\n</text>\n",
+    "other elements": "<phrase n=1>\n" + rows("{w}\t{t}", "</phrase>\n<phrase n=2>\n"),
+    "ontonotes": "#begin document (a)\n" + rows("nw/a  0  {n}  {w}  {t}  (NP*)  -  -  *"),
+    "negra": "#BOS 1\n" + rows("{w}\t\t{t}\t--\tNK\t500", "#EOS 1\n#BOS 2\n") + "#EOS 2\n",
+    "token lists": "".join(
+        json.dumps({"tokens": [w for w, _ in each], "pos_tags": [t for _, t in each]}) + "\n"
+        for each in WORDS
+    ),
+    "a sentence a row": "".join(
+        "\t".join(map(" ".join, zip(*each, strict=True))) + "\n" for each in WORDS
+    ),
+    "slash in elements": "".join(f"<s id=1>\n{each}\n</s>\n" for each in EXPECTED),
     "slash": "\n".join(EXPECTED) + "\n",
     "slash, a word a line": rows("{w}/{t}"),
     "underscore": "\n".join(EXPECTED).replace("/", "_") + "\n",

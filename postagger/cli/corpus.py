@@ -6,6 +6,7 @@ from typer import Option, Typer
 import postagger
 from postagger.cli import options
 from postagger.corpus.formats import WRITERS, ReadOptions
+from postagger.errors import does_not_apply
 
 app = Typer(name="corpus", help="Describe, convert, split and check corpora.", add_completion=False)
 
@@ -17,18 +18,48 @@ OutputFormat = Annotated[
 
 @app.command()
 @options.with_reading_options
-def stats(corpus: options.Corpus, as_json: options.AsJson = False, **reading: Any) -> None:
-    """Count sentences, words and tags.
+def stats(
+    corpus: options.Corpus,
+    words: Annotated[bool, Option("--words", help="List the forms by frequency and tag.")] = False,
+    lemmas: Annotated[bool, Option("--lemmas", help="List the lemmas in that way.")] = False,
+    column: options.Column = None,
+    top: Annotated[int, Option(metavar="N", min=0, help="Rows to list; 0 for all.")] = 0,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="Save the list: .csv or .xlsx.")
+    ] = None,
+    as_json: options.AsJson = False,
+    **reading: Any,
+) -> None:
+    """Count sentences, words and tags, or list the words.
 
-    Example:
+    Examples:
       postagger corpus stats nltk:treebank
+      postagger corpus stats tagged.conllu --lemmas -o lemmas.csv
     """
     from postagger.corpus.reading import read_parts
     from postagger.corpus.statistics import describe_corpus
+    from postagger.corpus.word_lists import word_list
+    from postagger.io.spreadsheets import write_table
     from postagger.report import terminal
 
-    counts = describe_corpus(read_parts([corpus], ReadOptions(**reading)))
-    (terminal.print_json if as_json else terminal.print_statistics)(counts)
+    if not (words or lemmas):
+        if column or top or output:
+            raise does_not_apply("-c, --top or -o", "it is for the list of --words or --lemmas")
+        counts = describe_corpus(read_parts([corpus], ReadOptions(**reading)))
+        (terminal.print_json if as_json else terminal.print_statistics)(counts)
+        return
+    if output is not None:
+        if as_json:
+            raise does_not_apply("--json", "-o saves a table")
+        options.check_table(output, [corpus], reading["tag_map"])
+    listed = "lemma" if lemmas else "form"
+    rows = word_list(corpus, listed, column, ReadOptions(**reading))[: top or None]
+    if output is not None:
+        write_table(output, [list(rows[0]), *(list(row.values()) for row in rows)])
+    elif as_json:
+        terminal.print_json({"words": rows})
+    else:
+        terminal.print_word_list(rows)
 
 
 @app.command()

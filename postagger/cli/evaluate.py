@@ -21,6 +21,9 @@ def evaluate(
     raw: Annotated[
         bool, Option("--raw", help="Start from raw text, and score splitting too.")
     ] = False,
+    errors: Annotated[
+        str | None, Option(metavar="FILE.csv", help="List every error, with its context and line.")
+    ] = None,
     as_json: options.AsJson = False,
     report: options.Report = None,
     **reading: Any,
@@ -39,7 +42,14 @@ def evaluate(
         from postagger.report import page
 
         page.check_report(report, [*files_read([corpus, predicted]), model, reading["tag_map"]])
+    if errors is not None:
+        options.check_table(errors, [corpus, predicted], model, reading["tag_map"], report)
     result = postagger.evaluate(corpus, model, predicted=predicted, raw=raw, **reading)
+    if errors is not None:
+        from postagger.evaluation.mistakes import Mistake
+        from postagger.io.spreadsheets import write_table
+
+        write_table(errors, [Mistake._fields, *result.errors()])
     if report is not None:  # first, as a closed pipe ends the printing
         page.write_evaluation(result, report, options.typed_command())
     if as_json:

@@ -3,7 +3,7 @@
 import inspect
 import shlex
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -122,3 +122,12 @@ def _converted(parameter: Any, context: Any, value: Any) -> Any:
 
 def typed_command() -> str:
     return shlex.join(["postagger", *sys.argv[1:]])
+
+
+def check_table(path: str, corpora: Iterable[object], *other_inputs: str | None) -> None:
+    """For a CSV file or a workbook that a command is to write."""
+    from postagger.corpus.sources import files_read
+    from postagger.io.outputs import OutputPolicy
+    from postagger.io.spreadsheets import SUFFIXES
+
+    OutputPolicy([*files_read(corpora), *other_inputs]).check_typed(path, "a table", SUFFIXES)

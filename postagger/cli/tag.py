@@ -3,7 +3,8 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from postagger.cli import options
-from postagger.corpus.formats import INPUT_FORMATS, WRITERS
+from postagger.corpus.formats import WRITERS
+from postagger.pipeline.tasks import INPUT_FORMATS
 
 app = Typer(add_completion=False)
 
@@ -25,7 +26,7 @@ def tag(
             "--input-format",
             "-i",
             metavar="NAME",
-            help=f"text, paragraphs, lines, tokens, {', '.join(INPUT_FORMATS)}.",
+            help=f"{', '.join(INPUT_FORMATS)}.",
         ),
     ] = None,
     format: Annotated[
@@ -49,12 +50,16 @@ def tag(
         int,
         Option(metavar="N", help="Give this many likely tags for each word.", show_default=False),
     ] = 0,
+    fill_blanks: Annotated[
+        bool, Option("--fill-blanks", help="Keep the tags that the input has, and fill the rest.")
+    ] = False,
     lexicon: Annotated[
         str | None, Option(metavar="FILE", help="A word and its allowed tags on each line.")
     ] = None,
     threads: options.Threads = None,
     text_field: Annotated[
-        str | None, Option(metavar="NAME", help="With -i jsonl, the field to tag. Default: text.")
+        str | None,
+        Option(metavar="NAME", help="In JSON Lines or a table, the field of texts. Default: text."),
     ] = None,
     encoding: options.Encoding = "utf-8",
     fields: options.Fields = None,
@@ -64,6 +69,7 @@ def tag(
     Examples:
       postagger tag --text "Profits soared at Boeing Co."
       postagger tag article.txt -m wolof.tagger -o article.conllu
+      postagger tag reviews.xlsx --text-field body -o words.csv
       postagger tag texts/ -f jsonl --top-k 3 -o tagged/
     """
     from postagger.pipeline.plan import TagRequest, tag_files

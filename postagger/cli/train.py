@@ -60,7 +60,7 @@ def train(
             "--input-format",
             "-i",
             metavar="NAME",
-            help="Its layout: text, paragraphs, lines or tokens.",
+            help="Its layout: text, paragraphs, lines, tokens or words.",
         ),
     ] = "text",
     threads: options.Threads = None,

@@ -1,21 +1,24 @@
 """`corpus convert` and `corpus split`."""
 
 import dataclasses
-from collections.abc import Sequence
+import io
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
 from postagger.columns import COLUMNS, column_names
-from postagger.corpus.formats import WRITERS, ReadOptions, output_format
-from postagger.corpus.parts import partition, shuffled_runs
+from postagger.corpus.formats import WRITERS, ReadOptions, output_format, read_file
+from postagger.corpus.formats.parts import parts_of
+from postagger.corpus.formats.sinks import Part, Target
+from postagger.corpus.parts import shuffled_runs
 from postagger.corpus.reading import read_whole
 from postagger.corpus.sources import files_read
-from postagger.errors import PostaggerError, UsageError, does_not_apply
-from postagger.io.inputs import PathLike
-from postagger.io.notices import log
+from postagger.errors import PostaggerError, UsageError, does_not_apply, error_at, quoted
+from postagger.io.inputs import PathLike, Source
+from postagger.io.notices import log, silenced
 from postagger.io.outputs import OutputPolicy, open_output
-from postagger.sentence import Sentence, batched, filled_columns
+from postagger.sentence import Heading, Sentence, filled_columns
 
 
 def write_corpus(
@@ -25,13 +28,62 @@ def write_corpus(
     columns: Sequence[str],
     id_prefix: str = "",
 ) -> None:
-    writer = WRITERS[format]
-    finish = writer.finisher(id_prefix)
+    _save(_rendered(sentences, format, columns, id_prefix), output)
+
+
+def _save(data: bytes, output: PathLike | None) -> None:
     with open_output(output) as stream:
-        stream.write(writer.header(columns).encode())
-        for _, of_one_file in groupby(sentences, attrgetter("path")):
-            for batch in batched(of_one_file, 10_000):
-                stream.write(finish("".join([writer.write(s, columns) for s in batch])).encode())
+        stream.write(data)
+
+
+def _rendered(
+    sentences: Sequence[Sentence], format: str, columns: Sequence[str], id_prefix: str
+) -> bytes:
+    """The file's bytes, or an error if they would not read back as these words and tags."""
+    writer, stream = WRITERS[format], io.BytesIO()
+    with writer.sink(stream, Target(columns, id_prefix, is_corpus=True)) as sink:
+        parts = []
+        for path, own in groupby(sentences, attrgetter("path")):
+            parts.append(Part([], Heading(Path(path or "corpus").name, is_file=True)))
+            parts += parts_of(own, lambda each: writer.write(each, columns), len(sentences))
+        sink.add(parts)
+    data = stream.getvalue()
+    if format != "conllu" or not all(each.rows for each in sentences):  # or its lines are kept
+        _check_reads_back(
+            sentences, data, format, columns[:1] if writer.columns == "one" else columns
+        )
+    return data
+
+
+def _check_reads_back(
+    sentences: Sequence[Sentence], data: bytes, format: str, columns: Sequence[str]
+) -> None:
+    def content(sentence: Sentence | None, names: Iterable[str]) -> list[list[str]]:
+        """A lone column goes by its tags, and not by a name."""
+        if sentence is None:
+            return []
+        tags = map(sentence.tags_or_blanks, names if len(columns) > 1 else filled(sentence, names))
+        return [sentence.forms, *tags]
+
+    def filled(sentence: Sentence, names: Iterable[str]) -> list[str]:
+        return filled_columns([sentence], names)
+
+    source = Source(data=data, label=f"output{WRITERS[format].suffixes[0]}")
+    read = read_file(source, ReadOptions())
+    for sentence in sentences:
+        try:
+            with silenced():
+                again = next(read, None)
+        except PostaggerError:
+            again = None
+        if content(sentence, columns) != content(again, columns if len(columns) > 1 else COLUMNS):
+            others = [name for name in ("conllu", "csv") if name != format]
+            raise error_at(
+                sentence.path or "The corpus",
+                (sentence.lines or [1])[0],
+                f"{quoted(' '.join(sentence.forms))} would not read back the same from {format}, "
+                f"so nothing was written. Use -f {others[0]}.",
+            )
 
 
 def convert(
@@ -92,9 +144,25 @@ def split_corpus(
     if not order:
         raise PostaggerError(f"{len(sentences)} sentences are too few to split.")
     columns = filled_columns(sentences) or list(COLUMNS)[:1]
-    for part, chosen in {"train": order, **parts}.items():
-        write_corpus(partition(sentences, chosen)[1], paths[part], format, columns, f"{part}-")
-        log.info("Wrote %d sentences to %s.", len(chosen), paths[part])
+    parts = {"train": order, **parts}
+    rendered = {
+        part: _rendered(_with_documents(sentences, chosen), format, columns, f"{part}-")
+        for part, chosen in parts.items()
+    }
+    for part, data in rendered.items():
+        _save(data, paths[part])
+        log.info("Wrote %d sentences to %s.", len(parts[part]), paths[part])
     for part in shares.keys() - parts.keys():
         # An earlier split's part would hold sentences that are now in this one's train file.
         paths[part].unlink(missing_ok=True)
+
+
+def _with_documents(sentences: Sequence[Sentence], chosen: Iterable[int]) -> list[Sentence]:
+    """The chosen ones in order. Each document's heading moves to its first that is chosen."""
+    wanted, kept, heading = set(chosen), [], None
+    for number, sentence in enumerate(sentences):
+        heading = sentence.new_document or heading
+        if number in wanted:
+            kept.append(dataclasses.replace(sentence, new_document=heading))
+            heading = None
+    return kept

@@ -5,10 +5,11 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
 from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS, column_names
 from postagger.corpus.formats import ReadOptions, read_file
+from postagger.corpus.formats.slash import unescape
 from postagger.corpus.limits import LONGEST_SENTENCE, MOST_TAGS, unbroken_sentence
 from postagger.corpus.overlap import refuse_overlap, without_copies
 from postagger.corpus.part_names import PARTS, UNSPLIT
@@ -26,11 +27,12 @@ from postagger.io.inputs import PathLike
 from postagger.sentence import Sentence, count_words, filled_columns
 
 # A path or a name such as `ud:English-EWT`, or sentences that are read already.
-Corpus = PathLike | Iterable[Sentence]
+Corpus = PathLike | Iterable[Sentence] | Iterable[Sequence[tuple[str, str]]]
 
 # A file of rows with no break at all is one sentence only if it is short.
 _LONGEST_UNBROKEN = 200
-_A_CORPUS = "a corpus: a path, a name such as ud:English-EWT, or a list of Sentence objects"
+_A_SENTENCE = 'a sentence such as Sentence(["Go"], {"upos": ["VERB"]}) or [("Go", "VERB")]'
+_A_CORPUS = "a corpus: a path, a name such as ud:English-EWT, or a list of sentences"
 
 
 def read_corpus(
@@ -59,8 +61,19 @@ def as_corpora(given: Corpus | Iterable[Corpus]) -> list[Corpus]:
     if isinstance(given, str | os.PathLike):
         return [given]
     items = _as_list(given)
-    several = items and all(is_named(each) or isinstance(each, list) for each in items)
+    several = items and all(is_named(each) or _holds_sentences(each) for each in items)
     return items if several else [items]
+
+
+def _holds_sentences(given: object) -> bool:
+    """NLTK's corpus views are sequences in all but name."""
+    is_list = isinstance(given, list) or hasattr(given, "iterate_from")
+    return is_list and not _is_pair(next(iter(cast(Iterable[object], given)), ("", "")))
+
+
+def _is_pair(item: object) -> bool:
+    is_two = isinstance(item, tuple | list) and len(item) == 2
+    return is_two and isinstance(cast(Sequence[object], item)[0], str)
 
 
 def refuse_unused_options(
@@ -138,8 +151,11 @@ def given_sentences(corpora: Sequence[Corpus], options: ReadOptions) -> list[Sen
     pooled = []
     for corpus in corpora:
         if not is_named(corpus):
-            sentences = [copy for each in _as_list(corpus) if (copy := _checked_copy(each)).forms]
+            items = _as_list(corpus)
+            sentences = [copy for each in items if (copy := _checked_copy(each)).forms]
             drop_unlabelled_columns(sentences)
+            if not any(isinstance(each, Sentence) for each in items):
+                name_columns(sentences)
             if options.tag_map is not None:
                 _prepare([sentences], "The corpus", read_tag_map(options.tag_map), options)
             pooled += _checked(sentences, "The corpus")
@@ -166,8 +182,11 @@ def _as_list(given: object) -> list[Any]:
 
 
 def _checked_copy(sentence: object) -> Sentence:
+    if isinstance(sentence, list | tuple) and all(map(_is_pair, sentence)):
+        pairs = [(unescape(form), tag or BLANK) for form, tag in sentence if tag != "-NONE-"]
+        sentence = Sentence([form for form, _ in pairs], {"xpos": [tag for _, tag in pairs]})
     if not isinstance(sentence, Sentence) or not isinstance(sentence.columns, Mapping):
-        raise expected('a sentence such as Sentence(["Go"], {"upos": ["VERB"]})', sentence)
+        raise expected(_A_SENTENCE, sentence)
     names = column_names(sentence.columns)
     forms, *tags = lists = [sentence.forms, *sentence.columns.values()]
     for items in lists:

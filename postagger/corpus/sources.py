@@ -18,10 +18,21 @@ from postagger.io.notices import log
 
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|copying|contents|contributing|changelog|changes|citation|notice)\b"
-    r"|.*\.(md|xml|html?|json|log|pdf|docx?|xlsx?|tagger|checkpoint|py|sh|ya?ml|toml|png|map)$",
+    r"|.*\.(md|xml|html?|json|log|pdf|docx?|xls|tagger|checkpoint|py|sh|ya?ml|toml|png|map)$",
     re.IGNORECASE,
 )
-_CORPUS_SUFFIXES = (".conllu", ".conllup", ".conll", ".conllx", ".mrg", ".pos", ".tsv", ".csv")
+_CORPUS_SUFFIXES = (
+    ".conllu",
+    ".conllup",
+    ".conll",
+    ".conllx",
+    ".mrg",
+    ".pos",
+    ".tsv",
+    ".csv",
+    ".vrt",
+    ".psd",
+)
 _UNREADABLE = "unreadable"
 
 
@@ -88,12 +99,17 @@ def _files_of(name: str, options: ReadOptions) -> list[CorpusFile]:
 
 
 def _sort_into_parts(name: str, files: dict[str, Source], options: ReadOptions) -> list[CorpusFile]:
-    files = {key: file for key, file in files.items() if not re.search(r"(^|/)(\.|__MACOSX)", key)}
+    files = {
+        key: file for key, file in files.items() if not re.search(r"(^|/)(\.|~\$|__MACOSX)", key)
+    }
     candidates = {
         key: file
         for key, file in files.items()
         if not _PAPERWORK.match(PurePosixPath(key).name) and "not-to-release/" not in key
     }
+    # Beside text files, a workbook is more likely someone's notes.
+    as_text = {key: file for key, file in candidates.items() if file.suffix != ".xlsx"}
+    candidates = as_text or candidates
     # The Penn Treebank holds the same text raw, tagged, parsed and combined.
     combined = {key: file for key, file in candidates.items() if key.startswith("combined/")}
     chosen = _corpus_files(combined or candidates, options)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from postagger.corpus.formats.conllu import comment, written_tokens
+from postagger.corpus.formats.conllu.reading import comment, written_tokens
 from postagger.sentence import Sentence
 
 # A token's text, how many words it holds, and whether a space follows.

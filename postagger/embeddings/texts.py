@@ -14,7 +14,7 @@ from postagger.io.inputs import PathLike, Source, list_inputs, read_text
 from postagger.io.notices import log
 from postagger.sentence import Sentence
 from postagger.tagging.tagger import load
-from postagger.text.layouts import check_layout, cut_blocks, split_block
+from postagger.text.layouts import SPLIT_ALREADY, check_layout, cut_blocks, split_block
 from postagger.text.segmenter.segmenter import Segmenter
 
 
@@ -29,7 +29,7 @@ def read_sentences(
     corpora = {source for source in sources if layout is None and _is_corpus(source, options)}
     if options.fields and not corpora:
         raise does_not_apply("--fields", "it is for tables, and this is raw text")
-    if model is not None and (layout == "tokens" or corpora.issuperset(sources)):
+    if model is not None and (layout in SPLIT_ALREADY or corpora.issuperset(sources)):
         raise does_not_apply("-m", "it splits raw text, and these words are split already")
     rules = Segmenter()
     split = partial(split_block, segmenter=lambda: rules) if model is None else load(model).split

@@ -1,12 +1,18 @@
 """Scoring a tagger that split the text itself, as the CoNLL 2018 shared task defines it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import takewhile
+from operator import eq, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from postagger.columns import COLUMNS
-from postagger.evaluation.scores import f_score, flat_tags, gold_labels, is_labelled
+from postagger.corpus.spacing import Written, recorded_tokens, spelled_out
+from postagger.errors import error_at, quoted
+from postagger.evaluation.scores import Outcome, f_score, flat_tags, gold_labels, is_labelled
+from postagger.forms import KEYBOARD, PENN_BRACKETS
 from postagger.sentence import Sentence
 
 
@@ -28,9 +34,15 @@ def _words(sentences: Sequence[Sentence]) -> list[_Word]:
     return words
 
 
+class Aligned(NamedTuple):
+    scores: dict[str, Any]
+    # For each gold word. One that the system split in another way has an empty tag.
+    outcomes: dict[str, Outcome]
+
+
 def score_pipeline(
     gold: Sequence[Sentence], system: Sequence[Sentence], columns: Mapping[str, str]
-) -> dict[str, Any]:
+) -> Aligned:
     """Both sides need spans into one text. `columns` maps each system column to a gold one."""
     gold_words, system_words = _words(gold), _words(system)
     aligned = np.array(list(_align(gold_words, system_words)), int).reshape(-1, 2)
@@ -45,8 +57,11 @@ def score_pipeline(
             *({(s.offset, len(s.text or "")) for s in side} for side in (gold, system))
         ),
     }
+    outcomes = {}
     for column, gold_column in columns.items():
         expected, found = gold_labels(gold, gold_column), flat_tags(system, column)
+        outcomes[column] = Outcome(column, gold, expected, np.full(len(expected), "", object))
+        outcomes[column].predicted[aligned[:, 0]] = found[aligned[:, 1]]
         # A word with no tag is left out, but the shared task takes any lemma for a missing one.
         labelled = is_labelled(expected) | COLUMNS[column].derived
         scored = aligned[labelled[aligned[:, 0]]]
@@ -55,7 +70,53 @@ def score_pipeline(
         scores[column] = f_score(
             right, len(found) - len(aligned) + len(scored), int(labelled.sum())
         )
-    return scores
+    return Aligned(scores, outcomes)
+
+
+def on_one_text(
+    gold: Sequence[Sentence], system: Sequence[Sentence]
+) -> tuple[list[Sentence], list[Sentence]]:
+    """Give two splittings of a text spans into it, counted without its spaces.
+
+    Multiword tokens count as they are written or, if a side has only their words, as those.
+    """
+
+    def as_words(sentence: Sentence) -> list[Written]:
+        return [(form, 1, False) for form in sentence.forms]
+
+    def placed(
+        sentences: Sequence[Sentence], tokens_of: Callable[[Sentence], list[Written]]
+    ) -> list[Sentence]:
+        found, offset = [], 0
+        for each in sentences:
+            tokens = [(_bare(text), size, False) for text, size, _ in tokens_of(each)]
+            found.append(spelled_out(each, tokens, offset))
+            offset += len(found[-1].text or "")
+        return found
+
+    differences = []
+    for tokens_of in (recorded_tokens, as_words):
+        sides = placed(gold, tokens_of), placed(system, tokens_of)
+        texts = ["".join(each.text or "" for each in side) for side in sides]
+        if texts[0] == texts[1]:
+            return sides
+        differences.append((sum(takewhile(bool, map(eq, *texts, strict=False))), texts, sides[1]))
+    at, (expected, found), sentences = max(differences, key=itemgetter(0))
+    owner = next(each for each in reversed(sentences) if each.offset <= at)
+    word = max(0, bisect_right(owner.starts or (), at) - 1)
+    start = (owner.starts or [at])[word]
+    raise error_at(
+        owner.path or "The predictions",
+        owner.lines[word] if owner.lines else 1,
+        f"{quoted(found[start : at + 20])} stands where the corpus has "
+        f"{quoted(expected[start : at + 20])}. Both must hold the same text, however it is split.",
+    )
+
+
+def _bare(token: str) -> str:
+    """What taggers spell alike: no spaces, and plain quotes and brackets."""
+    letters = PENN_BRACKETS.get(token) or "".join(token.split())
+    return letters.translate(KEYBOARD).replace("``", '"').replace("''", '"') or "_"
 
 
 def _align(gold: list[_Word], system: list[_Word]) -> Iterator[tuple[int, int]]:

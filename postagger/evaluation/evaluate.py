@@ -1,9 +1,9 @@
 """`evaluate`: score a model, or another tagger's output, against a corpus."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, zip_longest
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,11 @@ from postagger.corpus.parts import digest
 from postagger.corpus.reading import Corpus, is_named, read_part, refuse_unused_options
 from postagger.corpus.spacing import rebuild_text
 from postagger.corpus.statistics import count_tags
-from postagger.errors import PostaggerError, UsageError, error_at, quoted
-from postagger.evaluation.alignment import score_pipeline
+from postagger.errors import UsageError
+from postagger.evaluation.alignment import Aligned, on_one_text, score_pipeline
+from postagger.evaluation.mistakes import Mistake, mistakes
 from postagger.evaluation.scores import Outcome, flat_tags, gold_labels, match_columns
-from postagger.forms import plain_form
+from postagger.forms import plain_forms
 from postagger.io.inputs import PathLike
 from postagger.io.notices import log
 from postagger.model.catalogue import DEFAULT_MODEL
@@ -41,6 +42,16 @@ class Evaluation:
     raw: dict[str, dict[str, float]] | None = None
     outcomes: dict[str, Outcome] = field(default_factory=dict, repr=False)
     tagger: Tagger | None = field(default=None, repr=False)
+    # In place of `outcomes`, where the words were split in another way.
+    aligned: dict[str, Outcome] = field(default_factory=dict, repr=False)
+
+    def errors(self) -> Iterator[Mistake]:
+        """Column by column, in the corpus's order."""
+        return chain.from_iterable(map(mistakes, (self.outcomes or self.aligned).values()))
+
+    def record(self, aligned: Aligned) -> None:
+        self.raw, self.aligned = aligned
+        self.columns = {c: {"accuracy": self.raw[c]["f1"], **self.raw[c]} for c in self.aligned}
 
     def to_dict(self) -> dict[str, Any]:
         scores = {"words": self.words, "sentences": self.sentences, "columns": self.columns}
@@ -70,9 +81,14 @@ def evaluate(
     if tagger is None:
         assert predicted is not None
         result.name = str(predicted) if is_named(predicted) else "predictions"
-        result.outcomes = _given_outcomes(
-            gold, read_part(predicted, "test", ReadOptions(None, encoding))
-        )
+        given = read_part(predicted, "test", ReadOptions(None, encoding))
+        tagsets = {c: count_tags(given, c) for c in filled_columns(given, TAG_COLUMNS)}
+        columns = match_columns(gold, tagsets, "the predictions", filled_columns(given))
+        if not _have_the_same_words(gold, given):
+            result.record(score_pipeline(*on_one_text(gold, given), columns))
+            log.info("The words are split in another way, so they are scored as --raw does.")
+            return result
+        result.outcomes = _given_outcomes(gold, given, columns)
     else:
         result.name = tagger.model.name
         columns = match_columns(gold, tagger.tagsets, "the model", tagger.columns)
@@ -81,10 +97,7 @@ def evaluate(
             log.warning("%s", leak)
         if raw:
             text, placed = rebuild_text(gold)
-            result.raw = score_pipeline(placed, list(tagger.tag(text)), columns)
-            result.columns = {
-                c: {"accuracy": result.raw[c]["f1"], **result.raw[c]} for c in columns
-            }
+            result.record(score_pipeline(placed, list(tagger.tag(text)), columns))
             return result
         result.outcomes = model_outcomes(tagger, gold, columns)
     result.columns = {column: outcome.summary() for column, outcome in result.outcomes.items()}
@@ -126,26 +139,14 @@ def model_outcomes(
     return outcomes
 
 
-def _given_outcomes(gold: Sequence[Sentence], given: Sequence[Sentence]) -> dict[str, Outcome]:
-    def located(sentences: Sequence[Sentence]) -> Any:
-        return chain.from_iterable(
-            zip_longest(each.forms, each.lines or (), [each.path] * len(each)) for each in sentences
-        )
+def _have_the_same_words(gold: Sequence[Sentence], given: Sequence[Sentence]) -> bool:
+    expected, found = ([form for each in side for form in each.forms] for side in (gold, given))
+    return expected == found or plain_forms(expected) == plain_forms(found)
 
-    for (expected, *_), (form, line, path) in zip(located(gold), located(given), strict=False):
-        if form != expected and plain_form(form) != plain_form(expected):
-            problem = (
-                f"{quoted(form)} stands where the corpus has {quoted(expected)}. "
-                "Both must hold the same words in the same order."
-            )
-            raise error_at(path or "The predictions", line or 1, problem)
-    if count_words(given) != count_words(gold):
-        raise PostaggerError(
-            f"The predictions have {count_words(given):,} words, and the corpus has "
-            f"{count_words(gold):,}. Both must hold the same words."
-        )
-    tagsets = {column: count_tags(given, column) for column in filled_columns(given, TAG_COLUMNS)}
-    columns = match_columns(gold, tagsets, "the predictions", filled_columns(given))
+
+def _given_outcomes(
+    gold: Sequence[Sentence], given: Sequence[Sentence], columns: Mapping[str, str]
+) -> dict[str, Outcome]:
     outcomes = {
         column: Outcome(column, gold, gold_labels(gold, gold_column), flat_tags(given, column))
         for column, gold_column in columns.items()

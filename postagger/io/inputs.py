@@ -26,8 +26,8 @@ COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _NOT_TEXT = (
     (rb"%PDF-", "a PDF"),
     (rb"PK\x03\x04.{26}manifest\.json", "a postagger model (pass it with -m)"),
-    (rb"PK\x03\x04", "a Word, Excel or zip file"),
-    (rb"\xd0\xcf\x11\xe0|\{\\rtf", "a Word or Excel file"),
+    (rb"PK\x03\x04", "a Word or zip file, or a workbook that is not named .xlsx"),
+    (rb"\xd0\xcf\x11\xe0|\{\\rtf", "an older Word or Excel file"),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture"),
 )
 _WIDE_WITHOUT_BOM = re.compile(r"\x00?(?:[^\x00]\x00{1,3}){4}")
@@ -35,11 +35,12 @@ _WIDE_WITHOUT_BOM = re.compile(r"\x00?(?:[^\x00]\x00{1,3}){4}")
 
 @dataclass(frozen=True)
 class Source:
-    """A file, a member of a zip, the bytes of `--text`, or (with none) standard input."""
+    """A file, a member of a zip, some bytes and their label, or (with none) standard input."""
 
     path: Path | None = None
     member: str | None = None
     data: bytes | None = None
+    label: str = "--text"
 
     @classmethod
     def of(cls, path: PathLike) -> Source:
@@ -48,7 +49,7 @@ class Source:
     @property
     def name(self) -> str:
         if self.path is None:
-            return "standard input" if self.data is None else "--text"
+            return "standard input" if self.data is None else self.label
         return f"{self.path}/{self.member}" if self.member else str(self.path)
 
     @property

@@ -38,3 +38,15 @@ def _in_lines(description: str, total: float | None) -> Callable[[float], None]:
             log.info("%s: %d%%, about %d min left.", description, 100 * done / total, left + 1)
 
     return advance
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    def nothing(_: logging.LogRecord) -> bool:
+        return False
+
+    log.addFilter(nothing)
+    try:
+        yield
+    finally:
+        log.removeFilter(nothing)

@@ -9,6 +9,7 @@ from pathlib import Path
 from postagger.columns import TAG_COLUMNS, column_names, one_column, usual_columns
 from postagger.corpus.formats import FORMATS, WRITERS, output_format
 from postagger.corpus.formats.base import Origin
+from postagger.corpus.formats.sinks import Target
 from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.io.inputs import Input, PathLike, Source, list_inputs, without_compression
 from postagger.io.notices import log
@@ -40,6 +41,7 @@ class TagRequest:
     column: str | None = None
     columns: str | None = None
     top_k: int = 0
+    fill_blanks: bool = False
     overwrite: bool = False
     skip_existing: bool = False
     threads: int | None = None
@@ -54,33 +56,56 @@ def tag_files(request: TagRequest) -> None:
     inputs = _inputs(request)
     read_as = {each: input_format(request.input_format, each.source) for each in inputs}
     formats = set(read_as.values())
-    # Sentences or documents in a format that is tagged in place stay in it.
-    in_place = len(formats) == 1 and any(FORMATS[f].cut_at for f in formats & WRITERS.keys())
-    usual = next(iter(formats)) if in_place else "slash"
-    format = output_format(request.format, None if request.to_folder else request.output, usual)
+    format = output_format(
+        request.format,
+        None if request.to_folder else request.output,
+        _usual_format(request, formats),
+    )
     _refuse_unused_options(request, formats, format)
-    renderer = _renderer(request, format)
+    renderer, writer = _renderer(request, format), WRITERS[format]
+    target = Target(
+        renderer.columns,
+        has_alternatives=bool(request.top_k),
+        is_terminal=renderer.terminal and not writer.write_for_terminal,
+    )
 
     reads = [each.source.path or "-" for each in inputs if each.source.data is None]
     policy = OutputPolicy(
         [*reads, model_path(request.model), request.lexicon], overwrite=request.overwrite
     )
     if request.to_folder:
-        destinations = _in_folder(request, inputs, WRITERS[format].suffixes[0], policy)
+        destinations = _in_folder(request, inputs, writer.suffixes[0], policy, target)
     else:
-        policy.check_typed(request.output, format, WRITERS[format].suffixes)
+        policy.check_typed(request.output, format, writer.suffixes)
         # Ids that we give must not meet those of a file that is retagged into the same output.
         prefix = "text-" if format in formats and len(formats) > 1 else ""
-        destinations = [(each, Destination(request.output, prefix)) for each in inputs]
+        target = target._replace(id_prefix=prefix, has_several_files=len(inputs) > 1)
+        destinations = [(each, Destination(request.output, target)) for each in inputs]
 
     streams = []
     for each, destination in destinations:
+        source, name = each.source, each.source.name
         origin = Origin(
-            each.source.name, fields=request.fields, text_field=request.text_field or "text"
+            name,
+            fields=request.fields,
+            text_field=request.text_field,
+            needs_tags=False,
+            keeps_tags=request.fill_blanks,
         )
-        tasks = read_tasks(each.source, read_as[each], request.encoding, origin)
-        streams.append(Stream(tasks, destination))
+        tasks = read_tasks(
+            source, read_as[each], request.encoding, origin, with_marks=writer.has_elements
+        )
+        streams.append(Stream(name if source.path else str(each.name), tasks, destination))
     tag_streams(streams, renderer, request.threads, skip_bad=request.to_folder)
+
+
+def _usual_format(request: TagRequest, read_as: set[str]) -> str:
+    """The one that keeps all that the input has. A table of words that -i names gives `slash`."""
+    usual = {FORMATS[name].tagged_as if name in FORMATS else None for name in read_as}
+    is_plain_table = request.input_format in ("tsv", "csv")
+    if len(usual) > 1 or (is_plain_table and not (request.text_field or request.fill_blanks)):
+        return "slash"
+    return usual.pop() or "slash"
 
 
 def _inputs(request: TagRequest) -> list[Input]:
@@ -109,13 +134,21 @@ def _refuse_unused_options(request: TagRequest, read_as: set[str], format: str) 
     if request.fields is not None and not any(each.takes_fields for each in readers):
         raise does_not_apply("--fields", "it is for tables, whose format -i names")
     if request.text_field is not None and not any(each.read_documents for each in readers):
-        raise does_not_apply("--text-field", "it is for documents in JSON Lines (-i jsonl)")
+        raise does_not_apply(
+            "--text-field", "it is for JSON Lines and tables, whose format -i names"
+        )
+    if request.text_field is not None and request.fields is not None:
+        raise does_not_apply("--fields", "it is for a table of words, and not one of texts")
+    if request.fill_blanks and (not readers or request.text_field is not None):
+        raise does_not_apply("--fill-blanks", "raw text has no tags to keep")
+    if not WRITERS[format].is_text and request.output in (None, "-") and sys.stdout.isatty():
+        raise UsageError(f"{format} is not for a terminal. Name a file with -o.")
     if request.text is not None and request.encoding != "utf-8":
         raise does_not_apply("--encoding", "it is for files, not for --text")
     if request.top_k < 0:
         raise UsageError("--top-k must be 0 or more.")
     if request.top_k and not WRITERS[format].has_alternatives:
-        raise does_not_apply("--top-k", f"{format} has no place for it; use -f jsonl, tsv or slash")
+        raise does_not_apply("--top-k", f"{format} has no place for it; use -f csv or jsonl")
     if request.overwrite and request.skip_existing:
         raise UsageError("Give --overwrite or --skip-existing, not both.")
     if request.skip_existing and not request.to_folder:
@@ -128,15 +161,15 @@ def _refuse_unused_options(request: TagRequest, read_as: set[str], format: str) 
 
 def _renderer(request: TagRequest, format: str) -> Renderer:
     model = open_model(request.model)
-    main, shown = _columns(request, format, model.manifest.columns)
+    main, shown = _columns(request, format, available := model.manifest.columns)
     lexicon = None if request.lexicon is None else read_lexicon(request.lexicon, model.manifest)
     terminal = request.output in (None, "-") and sys.stdout.isatty()
     colour = terminal and not os.environ.get("NO_COLOR")
     tagger = Tagger(model, [main, *shown], lexicon)
     # Where all columns are written unasked, lemmas that the input has are worth more than ours.
     keeps = WRITERS[format].columns == "all" and request.columns is None
-    kept = model.manifest.derived if keeps else []
-    return Renderer(tagger, format, shown, kept, request.top_k, terminal, colour)
+    kept = available if request.fill_blanks else model.manifest.derived if keeps else []
+    return Renderer(tagger, format, tuple(shown), kept, request.top_k, terminal, colour)
 
 
 def _columns(request: TagRequest, format: str, available: list[str]) -> tuple[str, list[str]]:
@@ -159,7 +192,7 @@ def _columns(request: TagRequest, format: str, available: list[str]) -> tuple[st
 
 
 def _in_folder(
-    request: TagRequest, inputs: Sequence[Input], suffix: str, policy: OutputPolicy
+    request: TagRequest, inputs: Sequence[Input], suffix: str, policy: OutputPolicy, target: Target
 ) -> list[tuple[Input, Destination]]:
     """An output for each input that is to be tagged, none of which is another's too."""
     folder = Path(request.output or "")
@@ -181,8 +214,9 @@ def _in_folder(
         log.info("%d of %d files are tagged already.", len(paths) - len(left), len(paths))
         paths = left
     policy.check_chosen(paths.values(), ", or --skip-existing to tag only the rest")
+    stems = {path: path.relative_to(folder).with_suffix("").as_posix() for path in paths.values()}
     return [
-        (each, Destination(path, f"{path.relative_to(folder).with_suffix('').as_posix()}-"))
+        (each, Destination(path, target._replace(id_prefix=f"{stems[path]}-")))
         for each, path in paths.items()
     ]
 

@@ -1,17 +1,19 @@
-"""From a task of input to its output text: the work of one `tag` worker."""
+"""From a task of input to the parts of its output: the work of one `tag` worker."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import batched, chain, islice
+from typing import Any
 
-from postagger.columns import BLANK, TAG_COLUMNS
-from postagger.corpus.formats import FORMATS, WRITERS
+from postagger.columns import TAG_COLUMNS
+from postagger.corpus.formats import WRITERS
 from postagger.corpus.formats.base import Document
-from postagger.forms import printable
-from postagger.pipeline.tasks import Task, Unparsed
-from postagger.sentence import Sentence, drained
+from postagger.corpus.formats.parts import parts_of
+from postagger.corpus.formats.sinks import Part
+from postagger.pipeline.tasks import Documents, Marked, Task, Unparsed, parsed
+from postagger.sentence import Heading, Sentence, drained
 from postagger.tagging.tagger import Tagger
-from postagger.text.layouts import Block
+from postagger.text.layouts import SPLIT_ALREADY, Block
 
 # With more alternatives than this for each word, a task's output is too large to hold whole.
 _MOST_ALTERNATIVES_HELD = 20
@@ -30,62 +32,75 @@ class Renderer:
 
     @property
     def is_verbose(self) -> bool:
-        """Whether its output must be written piece by piece, as it is made."""
+        """Whether its output must be written sentence by sentence, as it is made."""
         tags = self.tagger.model.manifest.tags[self.tagger.main]
         return min(self.top_k, len(tags)) > _MOST_ALTERNATIVES_HELD
 
-    def pieces(self, task: Task) -> Iterator[str]:
-        """The output for a task. A piece holds one sentence at most."""
+    def parts(self, task: Task) -> Iterator[Part]:
+        match task:
+            case Block():
+                yield from self._parts_of(self._tagged(drained(self._split(task))))
+            case Marked(block, marks):
+                yield Part([], marks=marks)
+                sentences = (
+                    self._split(block, WRITERS[self.format].has_elements) if block.text else []
+                )
+                yield from self._parts_of(self._tagged(drained(sentences)))
+            case Unparsed(format, _, origin):
+                for each in parsed(format, task.lines(), (), origin):
+                    yield from self.parts(each)
+            case Documents(documents):
+                yield from self._documents(documents)
+            case _:
+                _set_aside_other_columns(task, self.columns)
+                yield from self._parts_of(self._tagged(drained(task), self.kept))
+
+    def _split(self, block: Block, with_spans: bool = False) -> list[Sentence]:
         writer = WRITERS[self.format]
-        if isinstance(task, Block):
-            spaced = writer.has_spacing and task.layout != "tokens"
-            sentences = self.tagger.split(task, spans=writer.has_spans_and_confidence or spaced)
-        elif isinstance(task, Unparsed):
-            format = FORMATS[task.format]
-            if format.read_documents:
-                return self._documents(list(format.read_documents(task.lines(), task.origin)))
-            assert format.read is not None
-            sentences = list(format.read(task.lines(), task.origin))
-        else:
-            sentences = task
-        if self.kept and not isinstance(task, Block):
-            given = [sentence.columns for sentence in sentences]
-            return self._written(
-                map(self._keeping, given, self._tagged(drained(sentences)), strict=False)
-            )
-        return self._written(self._tagged(drained(sentences)))
+        spaced = writer.has_spacing and block.layout not in SPLIT_ALREADY
+        return self.tagger.split(block, with_spans or writer.has_spans_and_confidence or spaced)
 
-    def _keeping(self, given: Mapping[str, list[str]], tagged: Sentence) -> Sentence:
-        for column in given.keys() & self.kept:
-            pairs = zip(given[column], tagged.columns[column], strict=True)
-            tagged.columns[column] = [new if old == BLANK else old for old, new in pairs]
-        return tagged
-
-    def _tagged(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    def _tagged(
+        self, sentences: Iterable[Sentence], kept: Sequence[str] = ()
+    ) -> Iterator[Sentence]:
         # A file that is retagged in place keeps its other columns, so lemmas must suit those.
         in_place = WRITERS[self.format].columns == "all"
         untouched = [c for c in TAG_COLUMNS if in_place and c not in self.columns]
-        return self.tagger.tag_sentences(sentences, top_k=self.top_k, trusted=untouched)
+        return self.tagger.tag_sentences(sentences, top_k=self.top_k, trusted=untouched, kept=kept)
 
-    def _documents(self, documents: Sequence[Document]) -> Iterator[str]:
+    def _documents(self, documents: Sequence[Document]) -> Iterator[Part]:
         split = self.tagger.split_documents([document.text for document in documents])
         sizes = list(map(len, split))
         tagged = self._tagged(chain.from_iterable(map(drained, split)))
-        if (write_document := WRITERS[self.format].write_document) is None:
-            return self._written(tagged)
-        return self._safe(
-            chain.from_iterable(
-                write_document(document, islice(tagged, size), self.columns)
-                for document, size in zip(documents, sizes, strict=True)
-            )
-        )
+        write_document = WRITERS[self.format].write_document
+        for document, size in zip(documents, sizes, strict=True):
+            own = islice(tagged, size)
+            if write_document is None:
+                pieces: Iterator[Any] = map(self._write, own)
+            else:
+                pieces = write_document(document, own, self.columns)
+            heading: Heading | None = document.heading
+            for written in batched(pieces, self._longest_part, strict=False):
+                yield Part(list(written), heading, is_record=write_document is not None)
+                heading = None
 
-    def _written(self, sentences: Iterable[Sentence]) -> Iterator[str]:
-        writer, columns = WRITERS[self.format], self.columns
-        if self.terminal and (write := writer.write_for_terminal):
-            return (write(sentence, columns, self.colour) for sentence in sentences)
-        return self._safe(writer.write(sentence, columns) for sentence in sentences)
+    @property
+    def _longest_part(self) -> int:
+        return 1 if self.is_verbose else 100_000
 
-    def _safe(self, pieces: Iterator[str]) -> Iterator[str]:
-        """A terminal is to show control codes, not obey them."""
-        return (printable(piece, keep="\t\n") for piece in pieces) if self.terminal else pieces
+    def _parts_of(self, sentences: Iterable[Sentence]) -> Iterator[Part]:
+        return parts_of(sentences, self._write, self._longest_part)
+
+    def _write(self, sentence: Sentence) -> Any:
+        writer = WRITERS[self.format]
+        if self.terminal and writer.write_for_terminal:
+            return writer.write_for_terminal(sentence, self.columns, self.colour)
+        return writer.write(sentence, self.columns)
+
+
+def _set_aside_other_columns(sentences: Iterable[Sentence], written: Sequence[str]) -> None:
+    """A table's own tags in a column that is not written stay with its other fields."""
+    for sentence in sentences:
+        if sentence.cells is not None:
+            others = {c: tags for c, tags in sentence.columns.items() if c not in written}
+            sentence.cells = others | sentence.cells

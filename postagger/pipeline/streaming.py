@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from postagger.corpus.formats import WRITERS
+from postagger.corpus.formats.sinks import Part, Target
 from postagger.errors import PostaggerError, UsageError
 from postagger.io.inputs import PathLike
 from postagger.io.notices import log
@@ -15,15 +16,16 @@ from postagger.io.outputs import is_stream, open_output
 from postagger.io.workers import map_in_order
 from postagger.pipeline.rendering import Renderer
 from postagger.pipeline.tasks import Task
+from postagger.sentence import Heading
 
 
 class Destination(NamedTuple):
     path: PathLike | None
-    # Begins the ids of its sentences, where those need to differ from another file's.
-    id_prefix: str = ""
+    target: Target
 
 
 class Stream(NamedTuple):
+    name: str
     tasks: Iterable[Task]
     destination: Destination
 
@@ -31,12 +33,12 @@ class Stream(NamedTuple):
 # Bad input travels as a value, so that it reaches the writer in order and with its destination.
 class _Work(NamedTuple):
     destination: Destination
-    task: Task | PostaggerError
+    task: Task | Heading | PostaggerError
 
 
 class _Done(NamedTuple):
     destination: Destination
-    text: str | PostaggerError
+    parts: list[Part] | PostaggerError
 
 
 def tag_streams(
@@ -63,8 +65,8 @@ def tag_streams(
 
 
 def _all_work(streams: Iterable[Stream]) -> Iterator[_Work]:
-    for tasks, destination in streams:
-        yield _Work(destination, [])  # so that an empty input still gets its output file
+    for name, tasks, destination in streams:
+        yield _Work(destination, Heading(name, is_file=True))  # an empty input gets its output too
         try:
             yield from (_Work(destination, task) for task in tasks)
         except PostaggerError as error:
@@ -73,38 +75,36 @@ def _all_work(streams: Iterable[Stream]) -> Iterator[_Work]:
 
 def _whole(renderer: Renderer, work: _Work) -> _Done:
     try:
-        return _Done(work.destination, "".join(_pieces(renderer, work)))
+        return _Done(work.destination, list(_parts(renderer, work)))
     except PostaggerError as error:
         return _Done(work.destination, error)
 
 
 def _in_pieces(renderer: Renderer, work: _Work) -> Iterator[_Done]:
     try:
-        yield _Done(work.destination, "")
-        yield from (_Done(work.destination, piece) for piece in _pieces(renderer, work))
+        yield from (_Done(work.destination, [part]) for part in _parts(renderer, work))
     except PostaggerError as error:
         yield _Done(work.destination, error)
 
 
-def _pieces(renderer: Renderer, work: _Work) -> Iterator[str]:
+def _parts(renderer: Renderer, work: _Work) -> Iterable[Part]:
     if isinstance(work.task, PostaggerError):
         raise work.task
-    return renderer.pieces(work.task)
+    return [Part([], work.task)] if isinstance(work.task, Heading) else renderer.parts(work.task)
 
 
 def _write(
     results: Iterable[_Done], destination: Destination, format: str
 ) -> PostaggerError | None:
     """Returns the input's error, if it has one. The output is then left as it was."""
-    finish, bad_input = WRITERS[format].finisher(destination.id_prefix), None
-    answer_at_once = is_stream(destination.path)
+    path, target = destination
+    bad_input, answer_at_once = None, is_stream(path)
     try:
-        with open_output(destination.path) as stream:
-            for _, text in results:
-                if isinstance(text, PostaggerError):
-                    raise (bad_input := text)
-                # Half an emoji, which JSON can carry and UTF-8 cannot, is spelled out.
-                stream.write(finish(text).encode(errors="backslashreplace"))
+        with open_output(path) as stream, WRITERS[format].sink(stream, target) as sink:
+            for _, parts in results:
+                if isinstance(parts, PostaggerError):
+                    raise (bad_input := parts)
+                sink.add(parts)
                 if answer_at_once:
                     stream.flush()
     except PostaggerError as error:

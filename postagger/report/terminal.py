@@ -139,6 +139,13 @@ def print_statistics(counts: dict[str, Any]) -> None:
         )
 
 
+def print_word_list(rows: Sequence[dict[str, Any]]) -> None:
+    """In plain columns, since rich takes seconds to lay out a whole vocabulary."""
+    lines = [list(rows[0]), *([str(value) for value in row.values()] for row in rows)]
+    counts, tags = (max(len(line[at]) for line in lines) for at in (2, 1))
+    print("\n".join(printable(f"{n:>{counts}}  {tag:<{tags}}  {word}") for word, tag, n in lines))
+
+
 def print_suspects(suspects: Sequence[Suspect]) -> None:
     for each in suspects:
         _say(

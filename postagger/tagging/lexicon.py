@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from postagger.columns import BLANK
-from postagger.corpus.formats.tables import headed_records
+from postagger.corpus.formats.tables.cells import headed_records
 from postagger.errors import PostaggerError, expected, quoted
 from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
@@ -15,6 +15,7 @@ from postagger.forms import fold_case, plain_form, plain_forms
 from postagger.io.inputs import PathLike, Source, read_lines
 from postagger.model.schema import Manifest
 from postagger.tagging import scorers
+from postagger.tagging.known import Allowed, narrow_leaders
 
 _LEMMA = "lemma="
 
@@ -26,8 +27,6 @@ class Reading(NamedTuple):
     lemma: str | None
 
 
-# For each column, which of its tags a word may take.
-Allowed = dict[str, np.ndarray]
 Entries = dict[str, list[Reading]]
 LexiconSource = PathLike | Mapping[str, Iterable[str]]
 
@@ -170,24 +169,13 @@ def _allowed_by_any(lines: Collection[frozenset[str]], manifest: Manifest) -> Al
 
 
 def _allowed(line: frozenset[str], manifest: Manifest) -> tuple[Allowed, bool]:
-    """The tags that one line allows, and whether training saw any combination of them.
-
-    A tag also binds the columns that are decided before its own: `VBZ` rules out `NOUN`.
-    """
-    allowed, can_agree = {}, True
+    """The tags that one line allows, and whether training saw any combination of them."""
+    allowed, binding = {}, []
     for column, tags in manifest.tags.items():
         named = np.array([tag in line for tag in tags])
         allowed[column] = named if named.any() else ~named
-    for column, agreement in reversed(manifest.agreement.items()):
+    for column, agreement in manifest.agreement.items():
         # A name such as SYM may be in two columns, and then says nothing of the second.
         of_leaders = {tag for leader in agreement.leaders for tag in manifest.tags[leader]}
-        if (line - of_leaders).isdisjoint(manifest.tags[column]):
-            continue
-        columns = [*agreement.leaders, column]
-        seen = dict(zip(columns, np.transpose(agreement.combinations), strict=True))
-        if not (possible := np.all([allowed[c][seen[c]] for c in columns], axis=0)).any():
-            can_agree = False
-            continue
-        for leader in agreement.leaders:
-            allowed[leader] = np.isin(range(len(allowed[leader])), seen[leader][possible])
-    return allowed, can_agree
+        binding += [column] * (not (line - of_leaders).isdisjoint(manifest.tags[column]))
+    return allowed, narrow_leaders(allowed, binding, manifest)

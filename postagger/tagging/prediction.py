@@ -12,6 +12,7 @@ from postagger.model.file import ModelFile
 from postagger.sentence import Sentence
 from postagger.tagging.confidence import Alternatives, best_probabilities, likeliest
 from postagger.tagging.decoding import Decoder
+from postagger.tagging.known import Given, known_numbers, with_known_tags
 from postagger.tagging.lexicon import Lexicon
 from postagger.tagging.numbering import tag_numbers
 from postagger.tagging.scorers import Reading, ScoreOf, load_scorer
@@ -67,10 +68,12 @@ class Prediction:
         sentences: Sequence[Sentence],
         scored: Collection[str],
         trusted: Collection[str] = (),
+        known: Sequence[Given] = (),
     ) -> None:
         """Scores are kept for the `scored` columns.
 
         In the `trusted` ones, lemmas go by the tags that the sentences have, and not by ours.
+        `known` has, for each sentence, any tags that are to stand.
         """
         self.columns, self._predictor, self._scored = predictor.columns, predictor, scored
         self._typed = self._batch = Batch.of([each.forms for each in sentences])
@@ -88,6 +91,10 @@ class Prediction:
         self._confidence: array[float] | None = None
         with predictor.lock:
             reading = predictor.read(self._batch)
+            if (
+                numbers := known_numbers(sentences, known, predictor.manifest)
+            ) and self._batch.forms:
+                reading = with_known_tags(reading, numbers, predictor.manifest)
             self._case_of_word = reading.case_of_word
             self._score_of: ScoreOf | None = reading.score_of
             for column in [predictor.main] if reading.lasts else predictor.decoder.reads:

@@ -1,5 +1,6 @@
 """The one Tagger, which serves every kind of model."""
 
+import copy
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -15,10 +16,11 @@ from postagger.model.file import ModelFile, open_model
 from postagger.sentence import Sentence, batched, cut, defer, drained
 from postagger.tagging import arguments
 from postagger.tagging.backlog import Backlog
+from postagger.tagging.known import given_tags, put_back
 from postagger.tagging.lexicon import Entries, Lexicon, LexiconSource, read_lexicon
 from postagger.tagging.prediction import Prediction, Predictor
 from postagger.text.documents import join_documents, part_documents
-from postagger.text.layouts import Block, check_layout, cut_blocks, split_block
+from postagger.text.layouts import SPLIT_ALREADY, Block, check_layout, cut_blocks, split_block
 
 if TYPE_CHECKING:
     import numpy as np
@@ -98,16 +100,28 @@ class Tagger:
         """Tag sentences that are lists of words already."""
         return self.tag_sentences(arguments.as_sentences(sentences), top_k=top_k)
 
+    def fill_blanks(self, sentences: Iterable[Sentence], *, top_k: int = 0) -> Iterator[Sentence]:
+        """Copies of sentences that are partly tagged, with each `_` filled."""
+        copies = map(copy.copy, sentences)
+        return self.tag_sentences(copies, top_k=top_k, kept=self.model.manifest.columns)
+
     def tag_sentences(
-        self, sentences: Iterable[Sentence], *, top_k: int = 0, trusted: Sequence[str] = ()
+        self,
+        sentences: Iterable[Sentence],
+        *,
+        top_k: int = 0,
+        trusted: Sequence[str] = (),
+        kept: Sequence[str] = (),
     ) -> Iterator[Sentence]:
         """Fill in the tags of sentences, in place of any that they have.
 
-        In the `trusted` columns, lemmas go by the tags that the sentences had, and not by ours.
+        In the `kept` columns only blanks are filled, and the other columns agree with what is
+        there. In the `trusted` ones, lemmas go by the tags that the sentences had, and not by ours.
         """
         batches = batched(sentences, self._batch_size(top_k))
         # If a batch held its sentences to the end, the cycle collector would walk all their tags.
-        return chain.from_iterable(drained(self._tagged(each, top_k, trusted)) for each in batches)
+        tagged = (self._tagged(each, top_k, trusted, kept) for each in batches)
+        return chain.from_iterable(map(drained, tagged))
 
     def _batch_size(self, top_k: int) -> int:
         if not isinstance(top_k, Integral) or top_k < 0:
@@ -132,7 +146,7 @@ class Tagger:
         """Find the sentences of a block of text. Without `spans`, offsets may be left out."""
         with self._predictor.lock:
             # Which way a quote faces is told by the spaces around it.
-            spans = spans or (self.model.manifest.penn_quotes and block.layout != "tokens")
+            spans = spans or (self.model.manifest.penn_quotes and block.layout not in SPLIT_ALREADY)
             return split_block(block, lambda: self._segmenter, spans)
 
     def predict(self, sentences: Sequence[Sentence]) -> Prediction:
@@ -152,13 +166,18 @@ class Tagger:
         prediction = self.predict(sentences)
         return {column: prediction.scores(column) for column in self.tagsets}
 
-    def _tagged(self, batch: list[Sentence], top_k: int, trusted: Sequence[str]) -> list[Sentence]:
+    def _tagged(
+        self, batch: list[Sentence], top_k: int, trusted: Sequence[str], kept: Sequence[str]
+    ) -> list[Sentence]:
+        known = [given_tags(each, kept) for each in batch] if kept else []
         try:
-            prediction = Prediction(self._predictor, batch, [self.main], trusted)
+            prediction = Prediction(self._predictor, batch, [self.main], trusted, known)
         except TypeError, AttributeError:
             arguments.refuse_other_than_strings(batch)  # too slow to do for every batch
             raise
         defer(batch, prediction, with_confidence=bool(self.tagsets))
+        for given, sentence in zip(known, batch, strict=False):
+            put_back(given, sentence)
         if top_k:
             ranked = cut(prediction.alternatives(top_k), map(len, batch))
             for sentence, options in zip(batch, ranked, strict=True):

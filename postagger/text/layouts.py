@@ -1,8 +1,8 @@
-"""Raw text in its four layouts: cut into blocks that stand alone, then into sentences."""
+"""Raw text in each of its layouts: cut into blocks that stand alone, then into sentences."""
 
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,8 +16,12 @@ from postagger.text.hyphenation import join_broken_words
 if TYPE_CHECKING:
     from postagger.text.segmenter.segmenter import Segmenter
 
-LAYOUTS = ("text", "paragraphs", "lines", "tokens")
+LAYOUTS = ("text", "paragraphs", "lines", "tokens", "words")
+# Those that give the words, and those in which a blank line parts the rest.
+SPLIT_ALREADY, BY_BLANK_LINE = ("tokens", "words"), ("text", "words")
 LONGEST_SENTENCE = 2_000
+# A longer run of words with no blank line is parted at its stops, as TreeTagger's input needs.
+_LONGEST_RUN_OF_WORDS = 200
 _BLOCK = 220_000
 _LONGEST_BLOCK = 400_000
 
@@ -29,6 +33,7 @@ _LAST_RESORTS = (
     re.compile(r"(?s).*(?:[a-z]{4} ?[.!?]\s++(?=[A-Z])|。(?=\w))"),
     re.compile(r"(?s).*\s(?=\S)"),
 )
+_LAST_WORDS = (re.compile(r"(?s).*\n[.!?。]\r?\n(?:[')”’»]+\r?\n)*(?=\w)"), re.compile(r"(?s).*\n"))
 
 
 class Block(NamedTuple):
@@ -48,7 +53,7 @@ def check_layout(layout: str) -> None:
 
 def cut_blocks(pieces: Iterable[str], layout: str, *, eager: bool) -> Iterator[Block]:
     """With `eager`, what a piece completes is passed on without waiting for the next piece."""
-    boundary = _LAST_BLANK_LINE if layout == "text" else _LAST_LINE_END
+    boundary = _LAST_BLANK_LINE if layout in BY_BLANK_LINE else _LAST_LINE_END
     buffer, offset, resumes = "", 0, False
 
     def last_boundary(start: int, stop: int) -> int:
@@ -66,6 +71,8 @@ def cut_blocks(pieces: Iterable[str], layout: str, *, eager: bool) -> Iterator[B
             if forced := not stop:
                 resorts = (each.match(buffer, at + _BLOCK, limit) for each in _LAST_RESORTS)
                 before_word = _LAST_RESORTS[1].match(buffer, at, at + _BLOCK + 1)
+                if layout == "words":
+                    resorts = (each.match(buffer, at, limit - 1) for each in _LAST_WORDS)
                 found = next(filter(None, resorts), before_word)
                 stop = found.end() if found else limit - 1
             yield Block(buffer[at:stop], offset + at, layout, resumes, forced)
@@ -81,6 +88,8 @@ def cut_blocks(pieces: Iterable[str], layout: str, *, eager: bool) -> Iterator[B
 def split_block(block: Block, segmenter: Callable[[], Segmenter], spans: bool) -> list[Sentence]:
     """In the `lines` and `tokens` layouts a blank line gives a sentence of no words."""
     blanked = blank_unseen(block.text)
+    if block.layout == "words":
+        return _listed_sentences(block, blanked, spans)
     by_line = block.layout in ("lines", "tokens")
     if block.layout == "tokens" and not spans:
         sentences = [Sentence(line.split()) for line in blanked.removesuffix("\n").split("\n")]
@@ -105,9 +114,36 @@ def split_block(block: Block, segmenter: Callable[[], Segmenter], spans: bool) -
     return aligned
 
 
+def _listed_sentences(block: Block, blanked: str, with_spans: bool) -> list[Sentence]:
+    """A line is one word, up to its first tab."""
+    if "\t" in blanked:
+        blanked = re.sub(r"(?<=\S)( *\t.*)", lambda rest: " " * len(rest[0]), blanked)
+    chunks = find_chunks(blanked)
+    if not chunks.texts:
+        return []
+    if len(spaced := np.flatnonzero(np.diff(chunks.lines) == 0)):
+        firsts, lasts = (np.delete(np.arange(len(chunks.texts)), spaced + n) for n in (1, 0))
+        starts, ends = chunks.starts[firsts], chunks.ends[lasts]
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
+        texts = [" ".join(blanked[start:end].split()) for start, end in spans]
+        chunks = Chunks(texts, starts, ends, chunks.lines[firsts])
+    lengths = paragraph_lengths(chunks, "words")
+    edges = np.append(0, lengths.cumsum())
+    if lengths.max() > _LONGEST_RUN_OF_WORDS:
+        in_long_run = (lengths > _LONGEST_RUN_OF_WORDS).repeat(lengths)
+        stops = np.array([not each.strip(".!?。") for each in chunks.texts]) & in_long_run
+        closes = np.array([each in ("''", ")", "”", "’", "»") for each in chunks.texts])
+        stops |= np.roll(stops, 1) & closes
+        edges = np.union1d(edges, np.flatnonzero(stops & ~np.roll(stops | closes, -1)) + 1)
+    edges = _bounded(edges, chunks.starts)
+    return _cut(
+        block, chunks.texts, edges, (chunks.starts, chunks.ends) if with_spans else None, ()
+    )
+
+
 def paragraph_lengths(chunks: Chunks, layout: str) -> np.ndarray:
     """How many chunks each paragraph, or each line, holds."""
-    breaks = np.flatnonzero(np.diff(chunks.lines) >= (2 if layout == "text" else 1)) + 1
+    breaks = np.flatnonzero(np.diff(chunks.lines) >= (2 if layout in BY_BLANK_LINE else 1)) + 1
     return np.diff(breaks, prepend=0, append=len(chunks.texts))
 
 
@@ -129,12 +165,23 @@ def _sentences(
         lasts = np.flatnonzero(final)
 
     edges = _bounded(np.append(0, lasts + 1), starts)
-    firsts, lasts = edges[:-1], edges[1:] - 1
-    lines = chunks.lines[chunks.starts.searchsorted(starts[firsts], "right") - 1].tolist()
-    if not with_spans:
-        return [Sentence(forms[first:stop]) for first, stop in pairwise(edges.tolist())], lines
+    lines = chunks.lines[chunks.starts.searchsorted(starts[edges[:-1]], "right") - 1].tolist()
     paragraph_starts = chunks.starts[lengths.cumsum() - lengths][int(block.resumes) :]
-    opening = set(paragraph_starts.tolist()) if in_paragraphs else set()
+    opening = set(paragraph_starts.tolist()) if in_paragraphs and with_spans else ()
+    return _cut(block, forms, edges, (starts, ends) if with_spans else None, opening), lines
+
+
+def _cut(
+    block: Block,
+    forms: list[str],
+    edges: np.ndarray,
+    places: tuple[np.ndarray, np.ndarray] | None,
+    opening: Container[int],
+) -> list[Sentence]:
+    """The sentences between these edges. `opening` has the places where paragraphs start."""
+    if places is None:
+        return [Sentence(forms[first:stop]) for first, stop in pairwise(edges.tolist())]
+    (starts, ends), firsts, lasts = places, edges[:-1], edges[1:] - 1
     spaced = np.append(starts[firsts[1:]] > ends[lasts[:-1]], True).tolist()
     text, offset = block.text, block.offset
     all_starts, all_ends = (
@@ -146,7 +193,7 @@ def _sentences(
         spans = all_starts[first:stop], all_ends[first:stop]
         written, opens = text[start - offset : end - offset], start - offset in opening
         sentences.append(Sentence(forms[first:stop], {}, written, start, *spans, opens, space))
-    return sentences, lines
+    return sentences
 
 
 def _bounded(edges: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -2,8 +2,9 @@ import gzip
 
 import pytest
 
-from postagger import PostaggerError, read_corpus
-from support import FORMATS, conllu, rows
+from postagger import PostaggerError, UsageError, read_corpus
+from postagger.corpus.reading import as_corpora
+from support import FORMATS, conllu, pairs, rows
 
 
 @pytest.mark.parametrize(
@@ -63,3 +64,12 @@ def test_a_thousand_rich_tags_are_fine(write):
 def test_public_corpora_have_their_published_counts(name, part, counts, public_data):
     sentences = read_corpus(public_data / f"nltk_data/corpora/{name}.zip", part)
     assert (len(sentences), sum(map(len, sentences))) == counts
+
+
+def test_lists_of_pairs_are_a_corpus_as_nltk_gives_them():
+    tagged = [[("-LRB-", "-LRB-"), ("*T*-1", "-NONE-"), ("Go", "VB")], [("on", None), ("up", "RP")]]
+    assert pairs(read_corpus(tagged)) == ["(/-LRB- Go/VB", "on/_ up/RP"]
+    assert list(read_corpus([[("Go", "VERB")]])[0].columns) == ["upos"]
+    assert len(as_corpora(tagged)) == 1 and len(as_corpora([tagged, tagged])) == 2
+    with pytest.raises(UsageError, match="Expected a sentence"):
+        read_corpus(tagged[0])

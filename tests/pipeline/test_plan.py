@@ -21,7 +21,7 @@ def test_many_files_into_a_folder(write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [["-f", "xml"], ["-o", "out.csv"], ["-i", "pdf"], ["-c", "chunk"], ["--nope"]]
+    "options", [["-f", "xml"], ["-o", "out.pdf"], ["-i", "pdf"], ["-c", "chunk"], ["--nope"]]
 )
 def test_bad_usage_exits_with_2(options):
     run("tag", "--text", "Hi", *options, status=2)

@@ -54,3 +54,14 @@ def test_nan_and_half_an_emoji_cost_no_document():
     )
     forms = [[w["form"] for each in d["sentences"] for w in each["words"]] for d in documents]
     assert forms == [["Hi", "\ud83d", "there"], [], ["Go"]]
+
+
+def test_a_word_on_each_line():
+    text = "New  York\r\nsleeps\tVBZ\r\n\r\n\r\n<unk>\n"
+    lines = run("tag", "-i", "words", "-f", "jsonl", stdin=text).stdout.splitlines()
+    words = [
+        [(w["form"], text[w["start"] : w["end"]]) for w in json.loads(x)["words"]] for x in lines
+    ]
+    assert words == [[("New York", "New  York"), ("sleeps", "sleeps")], [("<unk>", "<unk>")]]
+    unbroken = run("tag", "-i", "words", stdin="We\ngo\n.\n)\n" * 60_000).stdout.splitlines()
+    assert len(unbroken) == 60_000 and len(set(unbroken)) == 1

@@ -1,24 +1,29 @@
 """The table of formats, which serves corpora, `tag`'s input and every output."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from postagger.corpus.formats import conllu, jsonl, slash, tables, trees
+from postagger.corpus.formats import conllu, jsonl, negra, ontonotes, slash, tables, trees, vertical
 from postagger.corpus.formats.base import Format, Origin, Sample, Writer
-from postagger.errors import PostaggerError, UsageError, does_not_apply
+from postagger.corpus.formats.refusals import foreign_layout, refusal
+from postagger.corpus.formats.tables.workbooks import workbook_lines
+from postagger.errors import UsageError, does_not_apply
 from postagger.io.inputs import PathLike, Source, plain_suffix, read_lines
 from postagger.sentence import Sentence
 
 # Detectors are asked in this order, so the formats that are surest of themselves come first.
-_ROWS = (*conllu.FORMATS, *trees.FORMATS, *slash.FORMATS, *tables.FORMATS, *jsonl.FORMATS)
+_ROWS = tuple(
+    row
+    for module in (conllu, jsonl, negra, ontonotes, trees, vertical, slash, tables)
+    for row in module.FORMATS
+)
 FORMATS = {each.name: each for each in _ROWS}
 CORPUS_FORMATS = [each.name for each in _ROWS if each.read]
-INPUT_FORMATS = [each.name for each in _ROWS if each.read or each.read_documents]
 WRITERS: dict[str, Writer] = {each.name: each.writer for each in _ROWS if each.writer}
 
-_SAMPLE_LINES = 300
+SAMPLE_LINES = 300
 
 
 @dataclass(frozen=True)
@@ -50,31 +55,36 @@ def output_format(named: str | None, output: PathLike | None, default: str) -> s
     return next((name for name, writer in WRITERS.items() if suffix in writer.suffixes), default)
 
 
+def lines_of(source: Source, encoding: str, format: str | None = None) -> Generator[str]:
+    is_workbook = format == tables.XLSX.name or source.suffix in tables.XLSX.suffixes
+    return workbook_lines(source) if is_workbook else read_lines(source, encoding)
+
+
 def detect_format(source: Source, encoding: str) -> Format | None:
-    """None means plain text, or nothing at all."""
-    with closing(read_lines(source, encoding)) as lines:
-        return _detect(Sample(list(islice(lines, _SAMPLE_LINES)), source.suffix))
+    """None means plain text, a layout that we do not know, or nothing at all."""
+    with closing(lines_of(source, encoding)) as lines:
+        return _detect(Sample(list(islice(lines, SAMPLE_LINES)), source.suffix))
 
 
 def _detect(sample: Sample) -> Format | None:
     if not any(line.strip() for line in sample.lines):
         return None
-    return next((each for each in _ROWS if each.detect and each.detect(sample)), None)
+    if sample.suffix in tables.XLSX.suffixes:
+        return tables.XLSX
+    rows = jsonl.FORMATS if foreign_layout(sample) else _ROWS
+    return next((each for each in rows if each.detect and each.detect(sample)), None)
 
 
 def read_file(source: Source, options: ReadOptions) -> Iterator[Sentence]:
-    rest = read_lines(source, options.encoding)
-    sample = Sample(list(islice(rest, _SAMPLE_LINES)), source.suffix)
+    rest = lines_of(source, options.encoding, options.format)
+    sample = Sample(list(islice(rest, SAMPLE_LINES)), source.suffix)
     lines = chain(sample.lines, rest)
     format = FORMATS[options.format] if options.format else _detect(sample)
     if options.fields and format is None:
         format = tables.SPACED
     if format is None or format.read is None:
         if any(line.strip() for line in lines):
-            raise PostaggerError(
-                f"{source.name} looks like plain text, and a corpus needs a tag for each word. If "
-                f"it has tags, name its format with --corpus-format ({', '.join(CORPUS_FORMATS)})."
-            )
+            raise refusal(source.name, sample, CORPUS_FORMATS)
     elif options.fields and not format.takes_fields:
         raise does_not_apply("--fields", f"it is for tables, and {source.name} is {format.name}")
     else:

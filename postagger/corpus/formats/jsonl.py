@@ -1,49 +1,142 @@
-"""JSON Lines: a document on each line coming in, and a sentence or a document going out."""
+"""JSON Lines: on each line a document, a sentence's lists of words and tags, or our own output."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import repeat
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
 
-from postagger.corpus.formats.base import Document, Format, Origin, Writer
-from postagger.corpus.formats.conllu import comment
-from postagger.errors import error_at
-from postagger.sentence import Sentence
+from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
+from postagger.corpus.formats.base import (
+    Document,
+    Format,
+    Origin,
+    Sample,
+    Writer,
+    on_one_line,
+    own_cells,
+)
+from postagger.corpus.formats.conllu.reading import comment
+from postagger.corpus.formats.sinks import Part, Sink
+from postagger.corpus.formats.tables.fields import heading_role
+from postagger.errors import PostaggerError, error_at
+from postagger.sentence import Heading, Sentence
 
 _TAGS_FIELD = "sentences"
-# Python's own parser takes NaN and half an emoji, both of which Python programs write. The numbers
-# are never used, and as floats they have no limit on their digits.
-_parse = json.JSONDecoder(parse_int=float).decode
+# Python's own parser takes NaN and half an emoji, both of which Python programs write. Its `int`
+# refuses thousands of digits.
+_parse = json.JSONDecoder(parse_int=lambda x: int(x) if len(x) < 1000 else float(x)).decode
+
+
+def _records(lines: Iterable[str], origin: Origin, expected: str) -> Iterator[tuple[int, str, Any]]:
+    """Each object, with its line's number and text."""
+    for number, line in enumerate(lines, origin.first_line):
+        if record := line.strip(" \t"):
+            try:
+                fields = _parse(record)
+            except (ValueError, RecursionError) as error:
+                problem = f"{expected} ({getattr(error, 'msg', 'it is nested too deeply')})."
+                raise error_at(origin.name, number, problem) from None
+            if not isinstance(fields, dict):
+                raise error_at(origin.name, number, f"{expected}.")
+            yield number, record, fields
+
+
+def _first_record(lines: Sequence[str]) -> dict[str, Any]:
+    with suppress(PostaggerError):
+        return next((fields for *_, fields in _records(lines, Origin(""), "")), {})
+    return {}
+
+
+def _detect(sample: Sample) -> bool:
+    fields = _first_record(sample.lines)
+    return _TAGS_FIELD in fields or "form" in _lists(fields)
+
+
+def holds_documents(lines: Sequence[str], origin: Origin) -> bool:
+    if origin.text_field is not None:
+        return True
+    fields = _first_record(lines)
+    return "text" in fields or "form" not in _lists(fields)
 
 
 def read_documents(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
-    field = origin.text_field
-    for number, line in enumerate(lines, origin.first_line):
-        if not (record := line.strip(" \t")):
-            continue
-        expected = f"expected a JSON object with a string in {field!r}"
-        try:
-            fields = _parse(record)
-        except (ValueError, RecursionError) as error:
-            problem = f"{expected} ({getattr(error, 'msg', 'it is nested too deeply')})."
-            raise error_at(origin.name, number, problem) from None
-        if not isinstance(fields, dict):
-            raise error_at(origin.name, number, f"{expected}.")
+    field = origin.text_field or "text"
+    expected = f"expected a JSON object with a string in {field!r}"
+    for number, record, fields in _records(lines, origin, expected):
         if field not in fields:
             problem = f"this document has no {field!r} field. Name one with --text-field."
             raise error_at(origin.name, number, problem)
         if _TAGS_FIELD in fields:
             problem = f"this document has a {_TAGS_FIELD!r} field, where the tags would go."
             raise error_at(origin.name, number, f"{problem} Rename it.")
-        text = fields[field]
+        text = fields.pop(field)
         if text is None or text != text:  # null or NaN: a missing text
             text = ""
         if not isinstance(text, str):
             raise error_at(origin.name, number, f"{expected}.")
-        yield Document(text, record)
+        yield Document.of(text, fields, number, record)
+
+
+def read_sentences(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
+    document = None
+    expected = 'expected a JSON object such as {"tokens": ["Go"], "pos_tags": ["VERB"]}'
+    for number, _, fields in _records(lines, origin, expected):
+        heading, inner = None, fields.get(_TAGS_FIELD)
+        if isinstance(inner, list):
+            heading = Document.of("", {"id": fields.get("id")}, number, "").heading._replace(
+                fields={}
+            )
+        elif fields.get("document", document) != document:
+            heading = Heading(str(document := fields["document"]))
+        for each in inner if isinstance(inner, list) else [fields]:
+            columns = _lists(each) if isinstance(each, dict) else {}
+            forms = columns.pop("form", None)
+            if forms is None or (origin.needs_tags and forms and not columns):
+                seen = ", ".join(map(repr, each)) if isinstance(each, dict) else "none"
+                raise error_at(origin.name, number, f"{expected}. Its fields are: {seen}.")
+            if forms:
+                sentence = _sentence(forms, columns, origin.name, number)
+                sentence.new_document, heading = heading, None
+                yield sentence
+
+
+def _lists(fields: dict[str, Any]) -> dict[str, list[Any]]:
+    """The lists that hold the words and each column, by their roles."""
+    words = fields.get("words") or fields.get("tokens")
+    if isinstance(words, list) and words and all(isinstance(word, dict) for word in words):
+        fields = {key: [word.get(key) for word in words] for key in words[0]}
+    keys = tuple(key for key, value in fields.items() if isinstance(value, list))
+    return {role: fields[key] for role, key in _roles(keys).items()}
+
+
+@lru_cache(64)
+def _roles(keys: tuple[str, ...]) -> dict[str, str]:
+    found = {heading_role(key): key for key in reversed(keys)}
+    roles = {role: found[role] for role in ("form", *COLUMNS) if role in found}
+    # `tags` and `labels` may be named entities, so they count only if nothing says more.
+    loose = found.get("pos") or (roles.keys().isdisjoint(TAG_COLUMNS) and found.get("tag"))
+    return {"xpos": loose, **roles} if loose else roles
+
+
+def _sentence(forms: list[Any], columns: dict[str, list[Any]], name: str, line: int) -> Sentence:
+    if set(map(type, forms)) != {str} or not all(map(str.strip, forms)):
+        raise error_at(name, line, "each word must be a string that is not empty.")
+    tagged = {}
+    for column in filter(columns.__contains__, COLUMNS):
+        if len(tags := columns[column]) != len(forms):
+            raise error_at(name, line, f"there are {len(forms)} words and {len(tags)} tags.")
+        if not (types := set(map(type, tags))) <= {str, int, type(None)}:
+            raise error_at(name, line, "each tag must be a string, a whole number or null.")
+        if types != {str} or not all(tags):  # Hugging Face numbers its labels, with -100 for none
+            tags = [BLANK if tag in (None, "", -100, -1) else str(tag) for tag in tags]
+        tagged[column] = tags
+    for texts in (forms, *tagged.values()):
+        if any(map("".join(texts).__contains__, "\t\n\r")):
+            texts[:] = map(on_one_line, texts)
+    return Sentence(forms, tagged, path=name, lines=[line] * len(forms))
 
 
 def write_sentence(sentence: Sentence, columns: Sequence[str]) -> str:
@@ -60,17 +153,9 @@ def write_document(
 
 
 def _encoded(sentence: Sentence, columns: Sequence[str]) -> str:
-    fields: dict[str, Iterable[Any]] = {
-        "form": sentence.forms,
-        "start": sentence.starts or repeat(None),
-        "end": sentence.ends or repeat(None),
-    }
-    for column in columns:
-        fields[column] = sentence.tags_or_blanks(column)
-    if sentence.confidence is not None:
-        fields["confidence"] = sentence.confidence
-    if sentence.alternatives is not None:
-        fields["alternatives"] = sentence.alternatives
+    fields = sentence.word_fields(columns)
+    if sentence.cells:
+        fields = fields | {k: v for k, v in own_cells(sentence).items() if k not in fields}
     text = sentence.text
     if text is None and sentence.rows is not None:
         text = comment(sentence.rows, "text")
@@ -79,12 +164,17 @@ def _encoded(sentence: Sentence, columns: Sequence[str]) -> str:
     try:
         return _on_one_line(msgspec.json.encode(record).decode())
     except UnicodeEncodeError:  # half an emoji, which only an escape can carry
-        return json.dumps(record, default=msgspec.structs.asdict, separators=(",", ":"))
+        return json.dumps(record, default=_as_dict, separators=(",", ":"))
+
+
+def _as_dict(word: Any) -> dict[str, Any]:
+    return dict(zip(word.__struct_encode_fields__, msgspec.structs.astuple(word), strict=True))
 
 
 @cache
 def _word_record(*fields: str) -> Any:
-    return msgspec.defstruct("Word", fields, gc=False)
+    names = {f"field{at}": name for at, name in enumerate(fields)}  # a heading may be any text
+    return msgspec.defstruct("Word", list(names), rename=names, gc=False)
 
 
 def _on_one_line(text: str) -> str:
@@ -94,14 +184,31 @@ def _on_one_line(text: str) -> str:
     return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
+class JsonSink(Sink):
+    def placed(self, part: Part) -> Iterable[str]:
+        named = f'{{"document":{json.dumps(self.heading.name)},'
+        if part.is_record:  # it has its own fields, and lacks only its file
+            is_due = self.at_start and self.target.has_several_files
+            if is_due and "document" not in self.heading.fields:
+                return [named, part.written[0][1:], *part.written[1:]]
+        elif self.is_named:
+            return [named + each[1:] for each in part.written if each]
+        return part.written
+
+
 FORMATS = (
     Format(
         name="jsonl",
         suffixes=(".jsonl", ".ndjson"),
+        detect=_detect,
+        read=read_sentences,
+        holds_documents=holds_documents,
         read_documents=read_documents,
         cut_at="line",
+        tagged_as="jsonl",
         writer=Writer(
             write=write_sentence,
+            sink=JsonSink,
             suffixes=(".jsonl", ".ndjson", ".txt"),
             columns="usual",
             has_spans_and_confidence=True,

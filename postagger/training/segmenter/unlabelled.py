@@ -18,7 +18,7 @@ from postagger.forms import KEYBOARD, fold_case
 from postagger.sentence import Sentence, batched
 from postagger.text.boundaries.edges import Closing, Opening, among
 from postagger.text.characters import blank_unseen, find_chunks
-from postagger.text.layouts import paragraph_lengths
+from postagger.text.layouts import BY_BLANK_LINE, paragraph_lengths
 from postagger.text.segmenter.segmenter import Segmenter
 from postagger.training.job import UnlabelledText
 from postagger.training.segmenter.gold import disguise_chunks
@@ -41,7 +41,7 @@ _HASTY = re.compile(r"[^\W\d_]{6}\. +[a-zа-я]|\s[,.]")
 
 def read_paragraphs(text: UnlabelledText) -> Iterator[str]:
     """The text's paragraphs, or lines, without the sentences that are held out."""
-    between = re.compile(r"\n\s*\n" if text.layout == "text" else r"\n")
+    between = re.compile(r"\n\s*\n" if text.layout in BY_BLANK_LINE else r"\n")
     held_out = HeldOut(text.held_out)
     for block in text.blocks():
         for paragraph in between.split(blank_unseen(block.text)):

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from postagger import PostaggerError, Sentence, read_corpus
 from postagger.corpus.converting import write_corpus
-from support import FORMATS, WORDS
+from postagger.corpus.formats import WRITERS
+from support import FORMATS, PROSE, ROOT, WORDS, pairs, run
 
 SAVED = {
     "clean": str.encode,
@@ -49,20 +50,92 @@ forms = st.text(
 )
 
 forms |= st.sampled_from(['"', '""', '"a"', "#", "_", "=1+1", "1", "a b", "word", "(", "a/b", ","])
+forms |= st.sampled_from(["<s>", "&amp;", "'=a", "-LRB-", "@a", "#tag", "007", "1e5", "TRUE", ";"])
 
 words = st.tuples(
-    forms.filter(lambda form: form == form.strip(" ")), st.sampled_from(["NN", "DT", "''", "$"])
+    forms.filter(lambda form: form.strip() and form == form.strip(" ")),
+    st.sampled_from(["NOUN", "DET", "X"]),
+    st.sampled_from(["NN", "DT", "''", "$", "-LRB-", ","]),
 )
+corpora = st.lists(st.lists(words, min_size=1, max_size=5), min_size=1, max_size=4)
+# The others have no way to spell some words, and refuse those.
+HOLD_ANYTHING = {"conllu", "csv", "xlsx", "jsonl", "vertical"}
 
 
-@given(
-    st.lists(st.lists(words, min_size=1, max_size=5), min_size=1, max_size=4),
-    st.sampled_from(["conllu", "tsv"]),
+@pytest.mark.parametrize("format", WRITERS)
+@given(corpus=corpora, columns=st.sampled_from([["xpos"], ["upos", "xpos"]]))
+def test_writing_then_reading_is_the_identity(tmp_path, format, corpus, columns):
+    columns = columns[-1:] if WRITERS[format].columns == "one" else columns
+    fields = [list(map(list, zip(*each, strict=True))) for each in corpus]
+    sentences = [Sentence(forms, {"upos": upos, "xpos": xpos}) for forms, upos, xpos in fields]
+    (path := tmp_path / f"c{WRITERS[format].suffixes[0]}").unlink(missing_ok=True)
+    try:
+        write_corpus(sentences, path, format, columns)
+    except PostaggerError as error:
+        assert format not in HOLD_ANYTHING and "would not read back" in str(error)
+        assert not path.exists() and not all(w.isalpha() for s in sentences for w in s.forms)
+    else:
+        read, written = (
+            [[s.forms, *map(s.tags, columns)] for s in x] for x in (read_corpus(path), sentences)
+        )
+        assert read == written
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_what_tag_writes_is_a_corpus(format, en, tmp_path):
+    path = tmp_path / f"out{WRITERS[format].suffixes[0]}"
+    run("tag", ROOT / "data" / "sample.txt", "-f", format, "-o", path)
+    assert pairs(read_corpus(path)) == pairs(en.tag(PROSE))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "word\ttag\tnote\nI\tN\t\n#nlp\tX\n#\tS\n\n# a remark\nGo\t\t\n",
+            ["I/N #nlp/X #/S", "Go/_"],
+        ),
+        ("Go\tVV\tgo\n.\tSENT\t.\n)\t)\t)\nStop\tVV\tstop\n", ["Go/VV ./SENT )/)", "Stop/VV"]),
+        ("<s>\nA\tD\n<hi>\nb\tN\n</hi>\n<g/>\n&amp;\tC\n</s>\n", ["A/D b/N &/C"]),
+        ("19980101-01-001-001/m  [北/ns  大/n]nt  。/w\n", ["北/ns 大/n 。/w"]),
+        (
+            "( (IP-MAT (CODE <P>) (NP *con*) (VBD-1 $saw) (NUM 0) (C 0) (NP *T*-2)) (ID A,1))",
+            ["saw/VBD 0/NUM"],
+        ),
+        ("( (IP-MAT (N-N hestar-hestur) (. .-.)) (ID A,1))", ["hestar/N-N ./."]),
+        ("( (S (NP (CD 0)) (SYM *)))", ["0/CD */SYM"]),
+        ("((S (nc gatos gato) (Fp . .)))", ["gatos/nc ./Fp"]),
+        ('{"tokens": ["a", "b"], "ner_tags": [0, 0], "pos_tags": [11, -100]}\n', ["a/11 b/_"]),
+    ],
 )
-def test_writing_then_reading_is_the_identity(tmp_path, corpus, format):
-    sentences = [Sentence([w for w, _ in each], {"xpos": [t for _, t in each]}) for each in corpus]
-    write_corpus(sentences, path := tmp_path / f"c.{format}", format, ["xpos"])
-    assert [list(zip(s.forms, s.tags("xpos"), strict=True)) for s in read_corpus(path)] == corpus
+def test_only_real_words_are_read_with_clean_forms_and_tags(text, expected, write):
+    assert pairs(read_corpus(write("c", text))) == expected
+
+
+@pytest.mark.parametrize("lemmas", [["goat", "_"], ["goat-n", "_"]])
+def test_the_third_field_of_a_vertical_file_is_the_lemma(lemmas, write):
+    text = f"<s>\ngoats\tNNS\t{lemmas[0]}\n12\tCD\t@card@\n</s>\n"
+    assert read_corpus(write("c", text))[0].tags("lemma") == ["goat", "_"]
+
+
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ('<s><w pos="DT">A</w> <w pos="NN">cat</w></s>\n' * 3, "is XML"),
+        ('[\n {\n  "tokens": ["A", "cat"],\n  "pos_tags": ["DT", "NN"]\n }\n]\n', "is JSON"),
+        ('{"text": "A cat, a_b and/or"}\n', "is JSON"),
+        ("[('A', 'DT'), ('cat', 'NN')]\n" * 3, "is JSON"),
+        ("A|DT cat|NN sat|VBD\nIt|PRP ran|VBD\n", "a layout that postagger does not know"),
+        ("A/a/DT cats/cat/NNS sat/sit/VBD\n", "three or more parts"),
+        ("sentence,tag\n1,DET\n1,NOUN\n2,VERB\n", "no field holds words"),
+        ("text,label\nIt was a fine day,GOOD\nWe hated all of it,BAD\n", "a text on each row"),
+        ("a  0  0  [WORD]  NN  (NP*)  -\n", "withheld"),
+    ],
+)
+def test_a_refusal_says_what_was_seen(text, seen, write):
+    with pytest.raises(PostaggerError, match=seen) as refusal:
+        read_corpus(write("c", text))
+    assert "plain text" not in str(refusal.value)
 
 
 @given(st.sampled_from(sorted(FORMATS)), st.data())
@@ -72,7 +145,7 @@ def test_a_mangled_corpus_raises_only_our_errors(tmp_path, format, data):
         at, length = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 12))
         text = (
             text[:at]
-            + data.draw(st.text('\t\n\r ()/_#,;"-.=|019²x', max_size=4))
+            + data.draw(st.text('\t\n\r ()/_#,;"-.=|019²x<>[]{', max_size=4))
             + text[at + length :]
         )
     (path := tmp_path / "mangled").write_bytes(text.encode())

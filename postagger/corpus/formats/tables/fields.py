@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
+from postagger.corpus.formats.base import Origin
 from postagger.corpus.tagsets import PENN, UNIVERSAL, are_universal
 from postagger.errors import PostaggerError, UsageError, quoted
 from postagger.io.notices import log
@@ -13,13 +14,14 @@ from postagger.io.notices import log
 Fields = dict[str, int]
 Row = list[str]
 
-ROLES = ("form", *COLUMNS, "sentence", "id")
+ROLES = ("form", *COLUMNS, "document", "sentence", "id")
 _HEADINGS = {
     "form": "words?|tokens?|forms?|wordform|text|surface",
     **{name: column.headings for name, column in COLUMNS.items()},
-    "sentence": "(sent|sentence|s)(id|no|nr|num|number|index|idx)?",
+    "document": "(doc|document|file)(id|no|nr|name)?",
+    "sentence": "(sent|sentence|s|utterance|ref)(id|no|nr|num|number|index|idx)?",
     "id": "(word|token)?(id|no|nr|index|idx)",
-    "pos": "pos(tags?)?|partofspeech",
+    "pos": "pos(tags?)?|partofspeech|wordclass",
     "tag": "tags?|labels?|class|category|gold(tag)?",
 }
 
@@ -29,12 +31,21 @@ def heading_role(heading: str) -> str | None:
     return next((role for role, names in _HEADINGS.items() if re.fullmatch(names, word)), None)
 
 
-def find_header(rows: Sequence[Row]) -> int | None:
+def is_our_header(header: Row | None) -> bool:
+    return header is not None and {"sentence", "word", "form"} <= set(header)
+
+
+def find_header(rows: Sequence[Row], *, needs_tags: bool = True) -> int | None:
     """The index of the header row. Anything above it is a title."""
     filled = [(index, row) for index, row in enumerate(rows) if any(row)]
     for index, row in filled[:10]:
         roles = set(map(heading_role, row))
         if "form" in roles and roles & {*COLUMNS, "pos", "tag"}:
+            return index
+    if filled:
+        index, first = filled[0]
+        roles = set(map(heading_role, first))
+        if (not needs_tags and "form" in roles) or (len(first) > 1 and None not in roles):
             return index
     # A header in other words still differs from the rows below: its "tag" is not in capitals.
     if len(filled) > 5 and len(filled[0][1]) > 1:
@@ -66,33 +77,55 @@ def named_fields(picked: str, header: Row | None) -> Fields:
     return fields
 
 
-def infer_fields(header: Row | None, rows: Sequence[Row], name: str, picked: Fields) -> Fields:
+def infer_fields(
+    header: Row | None, rows: Sequence[Row], origin: Origin, picked: Fields, *, is_vertical: bool
+) -> Fields:
     """The fields that the user `picked`, and what the others seem to hold."""
-    width = Counter(map(len, rows)).most_common(1)[0][0]
+    if header is not None and is_our_header(header):  # its other fields may have any names
+        exact = {role: header.index(role) for role in ROLES if role in header and role != "id"}
+        return exact | picked
+    name, width = origin.name, Counter(map(len, rows)).most_common(1)[0][0]
     values = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    roles = [heading_role(heading) for heading in (header or ())[:width]]
+    values += [("",) * len(values[0])] * (len(header or ()) - width)
+    roles = [heading_role(heading) for heading in header or ()]
     fields: Fields
     if "form" in roles:
         fields = {role: roles.index(role) for role in ROLES if role in roles}
+        # Of `text` and `word`, or a word's number and its form.
+        headed = (at for at, role in enumerate(roles) if role == "form")
+        fields["form"] = min(headed, key=lambda at: _is_bookkeeping(values[at]))
         candidates = [roles.index(role) for role in ("pos", "tag") if role in roles]
         counters = [fields.pop("id")] if "id" in fields else []
-        counters += [index for index in range(fields["form"]) if roles[index] is None]
+        counters += [at for at in range(fields["form"]) if roles[at] in (None, "form")]
     else:
         counters = []
-        while len(counters) < width - 2 and _is_counter(values[len(counters)]):
+        while len(counters) < width - 2 and _is_bookkeeping(values[len(counters)]):
             counters.append(len(counters))
         form = next((index for index in range(len(counters), width) if any(values[index])), 0)
         fields, candidates = {"form": form}, list(range(form + 1, width))
-    for index in counters:
-        if _is_counter(values[index]) and (role := _counter_role(values[index])):
-            fields.setdefault(role, index)
+    first, *rest = values[fields["form"]]
+    are_numbers = "".join(rest).isdigit() and (len(rest) > 5 or heading_role(first) == "id")
+    if are_numbers or any(role not in (None, "form") for role in roles[fields["form"] :][:1]):
+        raise PostaggerError(
+            f"{name}: no field holds words. It begins {quoted(' '.join(header or rows[0]))}. "
+            "If one does, name it, as in --fields form=2."
+            + " For a field of texts, use --text-field NAME."
+            * (not origin.needs_tags)
+        )
+    # The nearest to the words is the finest: the sentence's number, and not the document's.
+    for index in sorted(counters, reverse=True):
+        if _is_bookkeeping(values[index]) and (role := _counter_role(values[index])):
+            is_coarser = role == "sentence" and role in fields and not header
+            fields.setdefault("document" if is_coarser else role, index)
     if fields["form"] in picked.values():
         raise UsageError("--fields must say where the word is, as in form=1,xpos=3.")
     fields = {role: at for role, at in fields.items() if at not in picked.values()} | picked
     candidates = [index for index in candidates if index not in picked.values()]
     for index in candidates:
         if len(candidates) > 1 and not _could_be_tags(values[index], values[fields["form"]]):
-            if any(map(str.isalpha, values[index])):
+            if is_vertical and any(map(str.isalpha, values[index])):
+                fields.setdefault("lemma", index)
+            elif any(map(str.isalpha, values[index])):
                 log.info(
                     "%s: passed over field %d. For lemmas, add --fields lemma=%d.",
                     name,
@@ -104,17 +137,22 @@ def infer_fields(header: Row | None, rows: Sequence[Row], name: str, picked: Fie
         spans = COLUMNS[role].marks_spans
         if spans and set(values[index]) & {"B-PER", "I-PER", "B-per", "B-geo"}:
             continue  # named entities
-        if fields.setdefault(role, index) != index and not spans:
+        if is_vertical and index == 2 and role in fields and not header:
+            fields.setdefault("lemma", index)
+        elif fields.setdefault(role, index) != index and not spans:
             log.info("%s: passed over field %d. --fields picks others.", name, index + 1)
-    if not fields.keys() & set(TAG_COLUMNS):
+    if origin.needs_tags and not fields.keys() & set(TAG_COLUMNS):
         raise PostaggerError(
             f"{name}: found no field of tags. Name the fields, as in --fields form=1,xpos=2."
         )
     return fields
 
 
-def _is_counter(cells: Sequence[str]) -> bool:
-    return any(cells) and all(re.fullmatch(r"(\D{0,20}\d{1,9}){0,3}", cell) for cell in cells)
+def _is_bookkeeping(cells: Sequence[str]) -> bool:
+    """Numbers, or names that stay the same for rows on end, as words do not."""
+    repeats = sum(before == after for before, after in pairwise(cells))
+    numbered = all(re.fullmatch(r"(\D{0,20}\d{1,9}){0,3}", cell) for cell in cells)
+    return any(cells) and (numbered or (all(cells) and 2 * repeats > len(cells) > 3))
 
 
 def _counter_role(cells: Sequence[str]) -> str | None:
