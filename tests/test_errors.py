@@ -26,6 +26,6 @@ def test_a_missing_extra_gives_its_install_command(library, extra, sample, monke
 def test_the_light_install_is_the_full_one_less_the_packages_that_get_advice():
     full = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     light = re.findall("(?m)^[^#].*", (ROOT / "requirements-tag.txt").read_text())
-    heavy = FULL_INSTALL_ONLY.values()
+    heavy = set(FULL_INSTALL_ONLY.values()) - {"gensim"}  # which has a script of its own
     assert light == [line for line in full if re.match(r"[\w-]+", line)[0] not in heavy]
     assert len(light) + len(heavy) == len(full)

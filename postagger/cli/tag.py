@@ -3,8 +3,8 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from postagger.cli import options
-from postagger.corpus.formats import WRITERS
-from postagger.pipeline.tasks import INPUT_FORMATS
+from postagger.corpus.formats import CORPUS_FORMATS, WRITERS
+from postagger.text.markup import EXTRACTORS
 
 app = Typer(add_completion=False)
 
@@ -26,7 +26,8 @@ def tag(
             "--input-format",
             "-i",
             metavar="NAME",
-            help=f"{', '.join(INPUT_FORMATS)}.",
+            help="text, paragraphs, lines, tokens, words, "
+            f"{', '.join([*EXTRACTORS, *CORPUS_FORMATS])}.",
         ),
     ] = None,
     format: Annotated[

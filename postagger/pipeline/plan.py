@@ -3,23 +3,25 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from postagger.columns import TAG_COLUMNS, column_names, one_column, usual_columns
-from postagger.corpus.formats import FORMATS, WRITERS, output_format
+from postagger.corpus.formats import FORMATS, WRITERS, lines_of, output_format
 from postagger.corpus.formats.base import Origin
 from postagger.corpus.formats.sinks import Target
 from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.io.inputs import Input, PathLike, Source, list_inputs, without_compression
-from postagger.io.notices import log
+from postagger.io.notices import log, silenced
 from postagger.io.outputs import OutputPolicy, is_stream
 from postagger.io.workers import usable_cores
 from postagger.model.catalogue import DEFAULT_MODEL, model_path
 from postagger.model.file import open_model
 from postagger.pipeline.rendering import Renderer
 from postagger.pipeline.streaming import Destination, Stream, tag_streams
-from postagger.pipeline.tasks import input_format, read_tasks
+from postagger.pipeline.tasks import input_format, parsed, read_tasks
+from postagger.sentence import filled_columns
 from postagger.tagging.lexicon import read_lexicon
 from postagger.tagging.tagger import Tagger
 
@@ -62,7 +64,10 @@ def tag_files(request: TagRequest) -> None:
         _usual_format(request, formats),
     )
     _refuse_unused_options(request, formats, format)
-    renderer, writer = _renderer(request, format), WRITERS[format]
+    writer, has_choice = WRITERS[format], request.column or request.columns
+    if request.fill_blanks and writer.columns in ("one", "main") and not has_choice:
+        request = replace(request, column=_partly_filled(request, inputs[0], read_as[inputs[0]]))
+    renderer = _renderer(request, format)
     target = Target(
         renderer.columns,
         has_alternatives=bool(request.top_k),
@@ -106,6 +111,17 @@ def _usual_format(request: TagRequest, read_as: set[str]) -> str:
     if len(usual) > 1 or (is_plain_table and not (request.text_field or request.fill_blanks)):
         return "slash"
     return usual.pop() or "slash"
+
+
+def _partly_filled(request: TagRequest, first: Input, format: str) -> str | None:
+    """The column that the input has begun, where the output shows only one."""
+    if first.source.path is None or is_stream(first.source.path):
+        raise UsageError("With --fill-blanks on a pipe, name the column to write with -c.")
+    origin = Origin(first.source.name, fields=request.fields, needs_tags=False, keeps_tags=True)
+    with silenced(), closing(lines_of(first.source, request.encoding, format)) as lines:
+        sentences = next(parsed(format, [], lines, origin), []) if format in FORMATS else []
+    assert isinstance(sentences, list)
+    return next(iter(filled_columns(sentences, TAG_COLUMNS)), None)
 
 
 def _inputs(request: TagRequest) -> list[Input]:

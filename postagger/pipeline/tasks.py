@@ -92,7 +92,7 @@ def parsed(
         return
     assert row.read is not None
     for sentences in batched(row.read(lines, origin), _WORDS_IN_A_TASK):
-        if sentences[0].rows is None and sentences[0].cells is None:
+        if sentences[0].rows is None and not row.takes_fields:
             name_columns(sentences)
         yield sentences
 

@@ -1,10 +1,11 @@
 """Tags that are known before tagging, and what they allow in the other columns."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, MutableSequence, Sequence
+from typing import cast
 
 import numpy as np
 
-from postagger.columns import BLANK
+from postagger.columns import BLANK, COLUMNS
 from postagger.model.schema import Manifest
 from postagger.sentence import Sentence
 from postagger.tagging.scorers import Reading
@@ -33,11 +34,19 @@ def known_numbers(
     return found
 
 
-def put_back(given: Given, tagged: Sentence) -> None:
-    """Also the tags that the model does not know, and lemmas."""
+def put_back(given: Given, tagged: Sentence, main: str) -> set[tuple[str, str]]:
+    """Lemmas go back, and tags that the model does not know. Returns those, with their columns."""
+    unknown = set()
     for column in given.keys() & tagged.columns.keys():
-        pairs = zip(given[column], tagged.columns[column], strict=True)
-        tagged.columns[column] = [old or new for old, new in pairs]
+        tags = tagged.columns[column]
+        for at, label in enumerate(given[column]):
+            if label is not None and label != tags[at]:
+                tags[at] = label
+                if column == main and tagged.confidence is not None:
+                    cast(MutableSequence[float], tagged.confidence)[at] = 1.0
+                if not (COLUMNS[column].derived or COLUMNS[column].bundled):
+                    unknown.add((column, label))
+    return unknown
 
 
 def narrow_leaders(allowed: Allowed, binding: Collection[str], manifest: Manifest) -> bool:

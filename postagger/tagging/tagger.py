@@ -9,8 +9,9 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, TextIO
 
 from postagger.columns import column_names
-from postagger.errors import UsageError, does_not_apply, expected
+from postagger.errors import UsageError, does_not_apply, expected, quoted
 from postagger.io.inputs import PathLike
+from postagger.io.notices import log
 from postagger.model.catalogue import DEFAULT_MODEL
 from postagger.model.file import ModelFile, open_model
 from postagger.sentence import Sentence, batched, cut, defer, drained
@@ -176,8 +177,10 @@ class Tagger:
             arguments.refuse_other_than_strings(batch)  # too slow to do for every batch
             raise
         defer(batch, prediction, with_confidence=bool(self.tagsets))
-        for given, sentence in zip(known, batch, strict=False):
-            put_back(given, sentence)
+        pairs = zip(known, batch, strict=False)
+        if unknown := set().union(*(put_back(given, each, self.main) for given, each in pairs)):
+            listed = ", ".join(f"{column} {quoted(tag)}" for column, tag in sorted(unknown)[:10])
+            log.warning("These tags are kept, though the model does not know them: %s.", listed)
         if top_k:
             ranked = cut(prediction.alternatives(top_k), map(len, batch))
             for sentence, options in zip(batch, ranked, strict=True):

@@ -115,7 +115,10 @@ def split_block(block: Block, segmenter: Callable[[], Segmenter], spans: bool) -
 
 
 def _listed_sentences(block: Block, blanked: str, with_spans: bool) -> list[Sentence]:
-    """A line is one word, up to its first tab."""
+    """A line is one word, up to its first tab. One such as `<s>` counts as blank."""
+    if "<" in blanked:
+        markup = r"(?m)^</?(s|p|text|doc)( [^<>\n]*)?> *$"
+        blanked = re.sub(markup, lambda line: " " * len(line[0]), blanked)
     if "\t" in blanked:
         blanked = re.sub(r"(?<=\S)( *\t.*)", lambda rest: " " * len(rest[0]), blanked)
     chunks = find_chunks(blanked)

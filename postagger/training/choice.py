@@ -22,7 +22,7 @@ from postagger.training.examples import Tagsets
 
 # Fine-tuning takes smaller and fewer steps, with less noise, so as to keep what the model knows.
 _FINE_TUNING = {"learning_rate": 1e-3, "updates": 600, "dropout": 0.1}
-# For `--teacher hf:NAME`, so that a small treebank takes under half an hour on two cores.
+# For `--teacher hf:NAME`, which must be quick enough on two cores.
 _TEACHER = {"updates": 240, "learning_rate": 1e-4, "frozen_layers": 3}
 _STUDENT = {"least_text": 200_000, "dropout": 0.15}
 

@@ -37,7 +37,7 @@ def test_predictions_and_chunk_spans(write):
     columns = json.loads(run("evaluate", gold, "--predicted", given, "--json").stdout)["columns"]
     assert columns["xpos"]["accuracy"] == 2 / 3
     assert (columns["chunk"]["span_precision"], columns["chunk"]["span_recall"]) == (1 / 3, 1 / 2)
-    with pytest.raises(PostaggerError, match="other, line 2: 'dog' stands where"):
+    with pytest.raises(PostaggerError, match="other, line 2: 'dogsat' stands where"):
         postagger.evaluate(gold, predicted=write("other", "a DT\ndog NN\nsat VB\n"))
     with pytest.raises(PostaggerError, match="2 words"):
         postagger.evaluate(gold, predicted=write("short", "a DT\ncat NN\n"))

@@ -130,7 +130,7 @@ def test_a_signal_leaves_no_draft(name, tmp_path):
     "call",
     [
         f"evaluate {SAMPLE.name} --report r.png",
-        f"corpus convert {SAMPLE.name} -o c.xlsx",
+        f"corpus convert {SAMPLE.name} -o c.ods",
         f"train {SAMPLE.name} -o m.tagger.gz",
         "tag --text Hi -f slash -o out.conllu",
     ],

@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 import postagger
@@ -31,3 +34,25 @@ def test_fill_blanks_in_conllu_with_alternatives_in_misc(write):
     )
     assert second.split("\t")[3] != "_" and second.split("Alternatives=")[1].count(":") == 2
     run("tag", "--text", "Go", "--fill-blanks", status=2)
+
+
+def test_the_column_that_the_input_has_begun_is_the_one_that_is_written(write):
+    done = run(
+        "tag", write("a.tsv", "Dogs\tNNP\nbark\t\nnow\trb\n"), "--fill-blanks", "-f", "slash"
+    )
+    assert (
+        re.fullmatch(r"Dogs/NNP bark/[A-Z]+ now/rb\n", done.stdout) and "xpos 'rb'" in done.stderr
+    )
+
+
+def test_json_lines_keep_their_fields_and_offsets(write):
+    first = run("tag", write("a.jsonl", '{"id": 7, "stars": 5, "text": "We go."}\n')).stdout
+    again = json.loads(run("tag", write("b.jsonl", first), "--fill-blanks").stdout)
+    assert (again["id"], again["stars"], again["text"], again["words"][2]["start"]) == (
+        7,
+        5,
+        "We go.",
+        5,
+    )
+    listed = write("c.jsonl", '{"tokens": ["Go"], "ner_tags": ["O"]}\n')
+    assert json.loads(run("tag", listed).stdout)["words"][0]["ner_tags"] == "O"

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from postagger.forms import INVISIBLE
 from postagger.text import layouts
+from postagger.text.characters import blank_unseen
 from postagger.text.layouts import cut_blocks
 from support import texts
 
@@ -14,6 +15,8 @@ from support import texts
 @given(texts, st.sampled_from(layouts.LAYOUTS))
 def test_tokens_cover_every_visible_character_once(en, text, layout):
     covered, end = [], 0
+    if layout == "words":  # where a tab ends a word, and a space does not
+        text = "\n".join(blank_unseen(text).split())
     for sentence in filter(None, en.tag(text, layout=layout)):
         assert sentence.text == text[sentence.starts[0] : sentence.ends[-1]]
         for token in sentence.tokens():

@@ -55,7 +55,7 @@ def test_unlabelled_words_are_context_only(write):
         (None, {"dropout": 1.5}, UsageError, "dropout"),
         (None, {"kind": "hmm"}, UsageError, "Unknown kind"),
         (None, {"device": "cuda:63"}, PostaggerError, "not available"),
-        (None, {"teacher": "en"}, UsageError, "give --unlabelled too"),
+        (None, {"teacher": "en"}, UsageError, "give --unlabelled or --least-text"),
         (None, {"from_model": "en"}, UsageError, "hidden_size"),
         (None, {"optimizer": "sgd", "learning_rate": 1e9, "clip": 0}, PostaggerError, "diverged"),
     ],

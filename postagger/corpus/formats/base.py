@@ -97,7 +97,7 @@ class Format:
     # Where a file can be cut without parsing it, so that `tag` leaves parsing to its workers.
     cut_at: Literal["blank line", "line"] | None = None
     takes_fields: bool = False
-    # What `tag` writes by default for such a file, so that nothing in it is lost.
+    # What `tag` writes by default for such a file.
     tagged_as: str | None = None
     writer: Writer | None = None
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -19,12 +20,13 @@ from postagger.corpus.formats.base import (
     own_cells,
 )
 from postagger.corpus.formats.conllu.reading import comment
-from postagger.corpus.formats.sinks import Part, Sink
-from postagger.corpus.formats.tables.fields import heading_role
+from postagger.corpus.formats.sinks import Part, Sink, as_text
+from postagger.corpus.formats.tables.fields import NAMED_ENTITIES, heading_role
 from postagger.errors import PostaggerError, error_at
-from postagger.sentence import Heading, Sentence
+from postagger.sentence import Sentence
 
 _TAGS_FIELD = "sentences"
+_EXPECTED_WORDS = 'expected a JSON object such as {"tokens": ["Go"], "pos_tags": ["VERB"]}'
 # Python's own parser takes NaN and half an emoji, both of which Python programs write. Its `int`
 # refuses thousands of digits.
 _parse = json.JSONDecoder(parse_int=lambda x: int(x) if len(x) < 1000 else float(x)).decode
@@ -81,35 +83,29 @@ def read_documents(lines: Iterable[str], origin: Origin) -> Iterator[Document]:
 
 
 def read_sentences(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
-    document = None
-    expected = 'expected a JSON object such as {"tokens": ["Go"], "pos_tags": ["VERB"]}'
-    for number, _, fields in _records(lines, origin, expected):
-        heading, inner = None, fields.get(_TAGS_FIELD)
-        if isinstance(inner, list):
-            heading = Document.of("", {"id": fields.get("id")}, number, "").heading._replace(
-                fields={}
-            )
-        elif fields.get("document", document) != document:
-            heading = Heading(str(document := fields["document"]))
+    """A record's other fields make it a document, unless they are those of the one before."""
+    previous: dict[str, Any] = {}
+    for number, _, fields in _records(lines, origin, _EXPECTED_WORDS):
+        others = {k: v for k, v in fields.items() if k != "text" and not isinstance(v, list)}
+        heading = None
+        if others != previous:
+            previous, name = others.copy(), others.pop("document", None)
+            heading = Document.of("", others, number, "").heading
+            heading = heading if name is None else heading._replace(name=str(name))
+        inner = fields.get(_TAGS_FIELD)
         for each in inner if isinstance(inner, list) else [fields]:
-            columns = _lists(each) if isinstance(each, dict) else {}
-            forms = columns.pop("form", None)
-            if forms is None or (origin.needs_tags and forms and not columns):
-                seen = ", ".join(map(repr, each)) if isinstance(each, dict) else "none"
-                raise error_at(origin.name, number, f"{expected}. Its fields are: {seen}.")
-            if forms:
-                sentence = _sentence(forms, columns, origin.name, number)
+            if sentence := _sentence(each if isinstance(each, dict) else {}, origin, number):
                 sentence.new_document, heading = heading, None
                 yield sentence
 
 
 def _lists(fields: dict[str, Any]) -> dict[str, list[Any]]:
-    """The lists that hold the words and each column, by their roles."""
+    """The record's lists, by the role that each has or else by its key."""
     words = fields.get("words") or fields.get("tokens")
     if isinstance(words, list) and words and all(isinstance(word, dict) for word in words):
-        fields = {key: [word.get(key) for word in words] for key in words[0]}
+        fields = {key: [word.get(key) for word in words] for key in dict.fromkeys(chain(*words))}
     keys = tuple(key for key, value in fields.items() if isinstance(value, list))
-    return {role: fields[key] for role, key in _roles(keys).items()}
+    return {name: fields[key] for name, key in _roles(keys).items()}
 
 
 @lru_cache(64)
@@ -118,25 +114,49 @@ def _roles(keys: tuple[str, ...]) -> dict[str, str]:
     roles = {role: found[role] for role in ("form", *COLUMNS) if role in found}
     # `tags` and `labels` may be named entities, so they count only if nothing says more.
     loose = found.get("pos") or (roles.keys().isdisjoint(TAG_COLUMNS) and found.get("tag"))
-    return {"xpos": loose, **roles} if loose else roles
+    roles = {"xpos": loose, **roles} if loose else roles
+    return {key: key for key in keys if key not in roles.values()} | roles
 
 
-def _sentence(forms: list[Any], columns: dict[str, list[Any]], name: str, line: int) -> Sentence:
+def _sentence(record: dict[str, Any], origin: Origin, line: int) -> Sentence | None:
+    name, lists = origin.name, _lists(record)
+    if (forms := lists.pop("form", None)) == []:
+        return None
+    if forms is None or (origin.needs_tags and lists.keys().isdisjoint(COLUMNS)):
+        seen = ", ".join(map(repr, record)) or "none"
+        raise error_at(name, line, f"{_EXPECTED_WORDS}. Its fields are: {seen}.")
     if set(map(type, forms)) != {str} or not all(map(str.strip, forms)):
         raise error_at(name, line, "each word must be a string that is not empty.")
-    tagged = {}
-    for column in filter(columns.__contains__, COLUMNS):
-        if len(tags := columns[column]) != len(forms):
+    sentence = Sentence(_in_one_cell(forms), path=name, lines=[line] * len(forms))
+    for column in filter(lists.__contains__, COLUMNS):
+        if len(tags := lists.pop(column)) != len(forms):
             raise error_at(name, line, f"there are {len(forms)} words and {len(tags)} tags.")
         if not (types := set(map(type, tags))) <= {str, int, type(None)}:
             raise error_at(name, line, "each tag must be a string, a whole number or null.")
+        if column == "xpos" and not NAMED_ENTITIES.isdisjoint(tags):
+            raise error_at(name, line, "its tags are named entities, and not parts of speech.")
         if types != {str} or not all(tags):  # Hugging Face numbers its labels, with -100 for none
             tags = [BLANK if tag in (None, "", -100, -1) else str(tag) for tag in tags]
-        tagged[column] = tags
-    for texts in (forms, *tagged.values()):
-        if any(map("".join(texts).__contains__, "\t\n\r")):
-            texts[:] = map(on_one_line, texts)
-    return Sentence(forms, tagged, path=name, lines=[line] * len(forms))
+        sentence.columns[column] = _in_one_cell(tags)
+    if not origin.needs_tags:
+        _place(sentence, record.get("text"), lists.get("start", []), lists.get("end", []))
+    if cells := {k: list(map(as_text, own)) for k, own in lists.items() if len(own) == len(forms)}:
+        sentence.cells = cells
+    return sentence
+
+
+def _in_one_cell(texts: list[str]) -> list[str]:
+    return (
+        list(map(on_one_line, texts)) if any(map("".join(texts).__contains__, "\t\n\r")) else texts
+    )
+
+
+def _place(sentence: Sentence, text: object, starts: list[Any], ends: list[Any]) -> None:
+    """Our own output keeps its text and offsets, as long as they still fit."""
+    has_all = len(starts) == len(ends) == len(sentence) and set(map(type, starts + ends)) == {int}
+    if has_all and isinstance(text, str) and ends[-1] - starts[0] == len(text):
+        sentence.text, sentence.offset = text, starts[0]
+        sentence.starts, sentence.ends = starts, ends
 
 
 def write_sentence(sentence: Sentence, columns: Sequence[str]) -> str:
@@ -186,13 +206,14 @@ def _on_one_line(text: str) -> str:
 
 class JsonSink(Sink):
     def placed(self, part: Part) -> Iterable[str]:
-        named = f'{{"document":{json.dumps(self.heading.name)},'
-        if part.is_record:  # it has its own fields, and lacks only its file
-            is_due = self.at_start and self.target.has_several_files
-            if is_due and "document" not in self.heading.fields:
-                return [named, part.written[0][1:], *part.written[1:]]
-        elif self.is_named:
-            return [named + each[1:] for each in part.written if each]
+        heading, fields = self.heading, {"document": self.heading.name}
+        if not part.is_record and self.is_named:
+            fields |= {k: v for k, v in heading.fields.items() if k not in ("text", "words")}
+            opening = json.dumps(fields, separators=(",", ":"))[:-1]
+            return [f"{opening},{each[1:]}" for each in part.written if each]
+        # A record has its own fields, and lacks only its file.
+        if self.at_start and self.target.has_several_files and "document" not in heading.fields:
+            return [f"{json.dumps(fields)[:-1]},{part.written[0][1:]}", *part.written[1:]]
         return part.written
 
 

@@ -12,7 +12,10 @@ _SENTENCES, _DOCUMENTS = {"s", "sent", "sentence"}, {"text", "doc", "document", 
 
 
 def is_markup(line: str) -> bool:
-    return "<" in line and _LINE.fullmatch(line) is not None
+    if "<" not in line or _LINE.fullmatch(line) is None:
+        return False
+    # A spreadsheet pads markup with tabs, but so it does a word such as `<br>` that has no tag.
+    return "\t" not in line or "=" in line or _tag(line).name in {"", "p", *_SENTENCES, *_DOCUMENTS}
 
 
 class _Tag(NamedTuple):

@@ -37,13 +37,13 @@ def _detect(sample: Sample) -> bool:
 def read_trees(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
     from nltk import Tree
 
-    name = origin.name
+    name, is_historical = origin.name, False
     for first_line, text in _bracketed(lines, name):
         try:
             tree = Tree.fromstring(text, node_pattern=_WORD, leaf_pattern=_WORD)
         except ValueError:
             raise error_at(name, first_line, "this is not a well-formed tree.") from None
-        is_historical = _HISTORICAL.search(text) is not None
+        is_historical |= _HISTORICAL.search(text) is not None
         leaves, numbers, position, number = [], [], 0, first_line
         for leaf in _leaves(tree, _NOTES if is_historical else (), name, first_line):
             found = text.find(leaf.form, position)

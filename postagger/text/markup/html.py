@@ -17,7 +17,7 @@ class _Reader(HTMLParser):
         self.prose = Prose()
         # The element whose content is passed over, and how many of that name are open.
         self._unread, self._depth = "", 0
-        self._in_pre = self._after_break = False
+        self._in_pre = self._after_break = self._after_link = False
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         if self._depth and not (self._unread in ("rt", "rp") and tag in ("rt", "rp")):
@@ -27,7 +27,7 @@ class _Reader(HTMLParser):
         elif tag in BLOCKS or (tag == "br" and self._after_break):
             self._in_pre = tag == "pre"
             self.prose.end_paragraph()
-        elif tag in ("br", "img"):
+        elif tag in ("br", "img") or (tag == "a" and self._after_link):
             self._after_break = tag == "br"
             self.prose.part_words()
 
@@ -37,10 +37,13 @@ class _Reader(HTMLParser):
         elif tag in BLOCKS:
             self._in_pre = False
             self.prose.end_paragraph()
+        elif tag == "a":
+            self._after_link = True
 
     def handle_data(self, data: str) -> None:
         if not self._depth:
             self._after_break &= data.isspace()
+            self._after_link = False
             self.prose.add(data)
 
 

@@ -11,10 +11,13 @@ from postagger.errors import error_at
 from postagger.text.markup.prose import Extracted, Prose
 
 DEEPEST = 1000
-# What a reader of the page would not see, and in TEI's `choice` the reading that is given up.
-_UNREAD = frozenset(("teiheader", "script", "style", "math", "svg", "fw", "rdg"))
+# No part of the running text, and in TEI's `choice` the reading that is given up.
+_UNREAD = frozenset(("teiheader", "math", "svg", "fw", "del"))
+_UNREAD_IN_HTML = frozenset(("script", "style"))
 _GIVEN_UP = frozenset(("sic", "abbr", "orig", "am"))
-_PART_WORDS = frozenset(("w", "pc", "l", "lb", "br", "gap"))
+_PART_WORDS = frozenset(("w", "tok", "token", "word", "wf", "pc", "l", "lb", "br", "gap"))
+# Two of these that touch are two words, as in `<forename>Jo</forename><surname>Lee</surname>`.
+_WHOLE_WORDS = frozenset(("a", "date", "num", "ref", "term", "time"))
 _BREAKS = frozenset(("lb", "pb", "cb"))
 _BLOCKS = BLOCKS | {
     "ab",
@@ -37,6 +40,7 @@ class _Open:
     name: str  # in lower case
     paragraphs_before: int
     has_text: bool = False  # of its own, between its children
+    has_reading: bool = False  # for TEI's `app`, of which only the first reading counts
 
 
 class _Reader:
@@ -46,15 +50,19 @@ class _Reader:
         self.prose = Prose()
         self.open = [_Open(Element("", {}, False), "", 0)]
         self._unread_depth = self._paragraphs = 0
+        self._follows_element = False
         # An element that has just closed as its parent's first child. What follows tells its sort.
         self._undecided: Element | None = None
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         parent, name = self.open[-1], (tag := tag.rpartition(":")[2]).lower()
-        if self._unread_depth or name in _UNREAD or (parent.name == "choice" and name in _GIVEN_UP):
+        if self._unread_depth or self._is_unread(name, parent):
             self._unread_depth += 1
             return
+        parent.has_reading |= name in ("lem", "rdg")
         self._settle(is_inline=name in INLINE and name not in _BREAKS)
+        if self._follows_element and (name in _WHOLE_WORDS or name.endswith("name")):
+            self.prose.part_words()
         is_inline = (
             name in INLINE or name in _PART_WORDS or (parent.has_text and name not in _BLOCKS)
         )
@@ -68,12 +76,18 @@ class _Reader:
         self.open.append(_Open(element, name, self._paragraphs))
         self.prose.marks.append(Mark(self.prose.next_offset, element, True))
 
+    def _is_unread(self, name: str, parent: _Open) -> bool:
+        if name in _UNREAD_IN_HTML:
+            return len(self.open) > 1 and self.open[1].name == "html"
+        is_given_up = parent.name == "choice" and name in _GIVEN_UP
+        return name in _UNREAD or is_given_up or (name == "rdg" and parent.has_reading)
+
     def end(self, _: str) -> None:
         if self._unread_depth:
             self._unread_depth -= 1
             return
         self._settle(is_inline=False)
-        closed = self.open.pop()
+        closed, self._follows_element = self.open.pop(), True
         self.prose.marks.append(Mark(self.prose.length, closed.element, False))
         if closed.element.is_inline:
             return
@@ -88,6 +102,7 @@ class _Reader:
         if not text.isspace():
             self._settle(is_inline=True)
             self.open[-1].has_text = True
+        self._follows_element = False
         self.prose.add(text)
 
     def _settle(self, *, is_inline: bool) -> None:

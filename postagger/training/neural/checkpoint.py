@@ -48,9 +48,7 @@ class Checkpoint:
                     groups.setdefault(group, {})[name] = saved.get_tensor(key).clone()
                 return groups, msgspec.json.decode(metadata["history"], type=list[Epoch])
         except SafetensorError, KeyError, TypeError, ValueError:
-            raise PostaggerError(
-                f"{self.path} is damaged. To start afresh, use --overwrite."
-            ) from None
+            raise PostaggerError(f"{self.path} is damaged. Delete it to start afresh.") from None
 
     def _refuse_changes(self, before: dict[str, Any]) -> None:
         changes = [
@@ -61,5 +59,5 @@ class Checkpoint:
         if changes:
             raise PostaggerError(
                 f"Cannot resume, as these have changed: {', '.join(changes)}. "
-                "Put them back, or start afresh with --overwrite in place of --resume."
+                "Put them back, or start afresh with --overwrite and no --resume."
             )

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from postagger.forms import KEYBOARD, fold_case
 from postagger.sentence import Sentence, batched
 from postagger.text.boundaries.edges import Closing, Opening, among
 from postagger.text.characters import blank_unseen, find_chunks
-from postagger.text.layouts import BY_BLANK_LINE, paragraph_lengths
+from postagger.text.layouts import BY_BLANK_LINE, Block, paragraph_lengths
 from postagger.text.segmenter.segmenter import Segmenter
 from postagger.training.job import UnlabelledText
 from postagger.training.segmenter.gold import disguise_chunks
@@ -41,11 +41,19 @@ _HASTY = re.compile(r"[^\W\d_]{6}\. +[a-zа-я]|\s[,.]")
 
 def read_paragraphs(text: UnlabelledText) -> Iterator[str]:
     """The text's paragraphs, or lines, without the sentences that are held out."""
-    between = re.compile(r"\n\s*\n" if text.layout in BY_BLANK_LINE else r"\n")
     held_out = HeldOut(text.held_out)
+    return chain.from_iterable(_stretches(block, held_out) for block in text.blocks())
+
+
+def blocks_not_held_out(text: UnlabelledText) -> Iterator[Block]:
+    held_out, between = HeldOut(text.held_out), "\n" * (1 + (text.layout in BY_BLANK_LINE))
     for block in text.blocks():
-        for paragraph in between.split(blank_unseen(block.text)):
-            yield from held_out.around(paragraph)
+        yield block._replace(text=between.join(_stretches(block, held_out)) + "\n")
+
+
+def _stretches(block: Block, held_out: HeldOut) -> Iterator[str]:
+    between = r"\n\s*\n" if block.layout in BY_BLANK_LINE else r"\n"
+    return chain.from_iterable(map(held_out.around, re.split(between, blank_unseen(block.text))))
 
 
 class HeldOut:

@@ -15,6 +15,7 @@ from postagger.sentence import Sentence, batched, cut
 from postagger.training.examples import TARGET_WIDTH, Example, Tagsets, cut_examples
 from postagger.training.job import UnlabelledText
 from postagger.training.neural.guesses import Scores, best_guesses
+from postagger.training.segmenter.unlabelled import blocks_not_held_out
 from postagger.training.teaching.teacher import Teacher
 
 _LONGEST_SENTENCE = 200
@@ -23,29 +24,25 @@ _WORDS_IN_SHARD = 10_000
 
 class _Shard(NamedTuple):
     path: Path
-    sentences: Callable[[], list[Sentence]]
+    sentences: Sequence[Sentence]
 
 
 def label_text(teacher: Teacher, text: UnlabelledText) -> list[Path]:
     def shards() -> Iterator[_Shard]:
-        for block in text.blocks():
-            path = _path_of(teacher, f"{block.layout} {block.text}")
-            yield _Shard(path, partial(teacher.split, block))
+        return (_shard(teacher, teacher.split(block)) for block in blocks_not_held_out(text))
 
     return _label_missing(teacher, shards, "text")
 
 
 def label_sentences(teacher: Teacher, sentences: Iterable[list[str]], what: str) -> list[Path]:
-    shards = [
-        _Shard(_path_of(teacher, repr(group)), list(map(Sentence, group)).copy)
-        for group in batched(sentences, _WORDS_IN_SHARD)
-    ]
+    shards = [_shard(teacher, each) for each in batched(map(Sentence, sentences), _WORDS_IN_SHARD)]
     return _label_missing(teacher, lambda: shards, what) if shards else []
 
 
-def _path_of(teacher: Teacher, content: str) -> Path:
-    name = hashlib.sha256(content.encode(errors="surrogatepass")).hexdigest()[:24]
-    return teacher.folder / f"{name}.npz"
+def _shard(teacher: Teacher, sentences: Sequence[Sentence]) -> _Shard:
+    """It is named by its words as they are split."""
+    words = "\n".join("\t".join(each.forms) for each in sentences).encode(errors="surrogatepass")
+    return _Shard(teacher.folder / f"{hashlib.sha256(words).hexdigest()[:24]}.npz", sentences)
 
 
 def _label_missing(
@@ -59,16 +56,14 @@ def _label_missing(
     )
     if missing:
         label = partial(_label, teacher.load(), teacher.temperatures)
-        left = ((each.path, each.sentences()) for each in shards() if not each.path.exists())
+        left = (each for each in shards() if not each.path.exists())
         with progress("Labelling", missing) as advance:
             for _ in map_in_order(label, left, min(teacher.workers, missing)):
                 advance(1)
     return paths
 
 
-def _label(
-    scores_of: Scores, temperatures: Mapping[str, float], shard: tuple[Path, Sequence[Sentence]]
-) -> None:
+def _label(scores_of: Scores, temperatures: Mapping[str, float], shard: _Shard) -> None:
     path, given = shard
     distinct = {tuple(sentence.forms): sentence for sentence in given}
     sentences = [each for each in distinct.values() if 0 < len(each) <= _LONGEST_SENTENCE]

@@ -103,6 +103,14 @@ def test_what_tag_writes_is_a_corpus(format, en, tmp_path):
             ["saw/VBD 0/NUM"],
         ),
         ("( (IP-MAT (N-N hestar-hestur) (. .-.)) (ID A,1))", ["hestar/N-N ./."]),
+        (
+            "<s>\nPsi\tpes\tNNMP1\nšli\tjít\tVpMP\ndomů\tdům\tDb\n</s>\n",
+            ["Psi/NNMP1 šli/VpMP domů/Db"],
+        ),
+        ("morpheme,gloss,pos\nkucing,cat,n\nmakan,eat,v\n", ["kucing/n makan/v"]),
+        ("the\tDT\n<br>\t\ntag\tNN\n", ["the/DT <br>/_ tag/NN"]),
+        ('tokens,pos_tags\n"[\'Go\', \',\', ""n\'t""]",[5 7 9]\n', ["Go/5 ,/7 n't/9"]),
+        ("ref,word,pos\n" + "".join(f"1.{n},w,N\n" for n in range(6)), [" ".join(["w/N"] * 6)]),
         ("( (S (NP (CD 0)) (SYM *)))", ["0/CD */SYM"]),
         ("((S (nc gatos gato) (Fp . .)))", ["gatos/nc ./Fp"]),
         ('{"tokens": ["a", "b"], "ner_tags": [0, 0], "pos_tags": [11, -100]}\n', ["a/11 b/_"]),
@@ -129,6 +137,7 @@ def test_the_third_field_of_a_vertical_file_is_the_lemma(lemmas, write):
         ("A/a/DT cats/cat/NNS sat/sit/VBD\n", "three or more parts"),
         ("sentence,tag\n1,DET\n1,NOUN\n2,VERB\n", "no field holds words"),
         ("text,label\nIt was a fine day,GOOD\nWe hated all of it,BAD\n", "a text on each row"),
+        ('{"tokens": ["Ann"], "tags": ["B-PER"]}\n', "named entities"),
         ("a  0  0  [WORD]  NN  (NP*)  -\n", "withheld"),
     ],
 )

@@ -35,6 +35,14 @@ def text_of(format, document, piece=10_000):
             "<choice><sic>teh</sic><corr>the</corr></choice> <w>a</w><w>b</w></p></TEI>",
             ["into the a b"],
         ),
+        (
+            "xml",
+            "<p><forename>Jo</forename><surname>Lee</surname> <del>ran</del><add>went</add> "
+            "<app><rdg>in</rdg><rdg>on</rdg></app> good <style>style</style></p>",
+            ["Jo Lee went in good style"],
+        ),
+        ("markdown", "The <script> tag.[^1]\n\n[^1]: It <b>is</b>.", ["The tag.", "It is."]),
+        ("markdown", "---\nNote: this\n\nis text\n\n---\n", ["Note: this", "is text"]),
         ("xml", '<!DOCTYPE p SYSTEM "none.dtd" [<!ENTITY co "Acme">]><p>&co;</p>', ["Acme"]),
         (
             "html",

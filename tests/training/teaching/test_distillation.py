@@ -27,3 +27,11 @@ def test_made_up_text_never_makes_a_rare_word_of_the_corpus_readable(sample):
     model = train([*sample[:12], secret], teacher="en", least_text=9000, holdout=0, epochs=1).model
     assert model.manifest.data.model_labelled_words > 1000
     assert "Zyxwhistle" not in model.words("words")
+
+
+def test_a_dev_sentence_is_not_learned_however_the_text_runs_it_on(sample, write):
+    held = max(sample, key=len)
+    text = write("t.txt", f"A heading {' '.join(held.forms).upper()}\nWe like tea .\n")
+    options = {"dev": [held], "teacher": "en", "unlabelled": text, "layout": "tokens", "epochs": 1}
+    labelled = train(sample[:9], **options).model.manifest.data.model_labelled_words
+    assert labelled == 7  # the heading, the stop and the second line

@@ -15,6 +15,7 @@ type Numbered = tuple[int, str]
 
 COMMENT = re.compile(r"#\s*[\w.]+( id)?\s*=\s|# (newdoc|newpar)\b|sep=.$")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")+"')
+_IDLE_ROLES = ("id", "sentence", "document", "gloss")
 _SPACES = re.compile(r"[ \t]+")
 
 csv.field_size_limit(max(LONGEST_LINE, csv.field_size_limit()))
@@ -97,7 +98,11 @@ def whole_rows(lines: Iterable[Numbered], delimiter: str, width: int) -> Iterato
                 if later[1].count('"') % 2 or (size := size + len(later[1]) + 1) > LONGEST_LINE:
                     break
             row = "\n".join([line, *(text for _, text in taken)])
-            if len(quoted_cells(row, delimiter)) == width:
+            # Many TSV files quote nothing, and there a quote may open one text and close another.
+            stand_alone = all(each.count("\t") == width - 1 for each in row.split("\n") if each)
+            if len(quoted_cells(row, delimiter)) == width and not (
+                delimiter == "\t" and stand_alone
+            ):
                 line = row
             else:
                 returned.extendleft(reversed(taken))
@@ -125,9 +130,7 @@ def headed_records(lines: Sequence[str], role: str) -> list[tuple[int, dict[str,
     for delimiter in "\t,; " if lines else "":
         split = splitter(delimiter)
         if {"form", role} <= set(roles := list(map(heading_role, split(lines[0])))):
-            fields = {
-                r: at for at, r in enumerate(roles) if r and r not in ("id", "sentence", "document")
-            }
+            fields = {r: at for at, r in enumerate(roles) if r and r not in _IDLE_ROLES}
             rows = ((n, [*split(line), *[""] * len(roles)]) for n, line in enumerate(lines[1:], 2))
             return [(n, {r: row[at] for r, at in fields.items()}) for n, row in rows if any(row)]
     return None

@@ -1,10 +1,12 @@
 """Reading a table that has a text on each row."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from postagger.columns import COLUMNS
 from postagger.corpus.formats.base import Document, Origin
 from postagger.corpus.formats.tables.cells import (
     distinct_headings,
@@ -38,17 +40,20 @@ def _find_header(delimiters: str, lines: Sequence[str], field: str) -> _Header |
 
 
 def holds_documents(delimiters: str, lines: Sequence[str], origin: Origin) -> bool:
-    """Unasked, only where `text` heads a field of several words, and no other heads the words."""
+    """Unasked, where `text` heads a field, unless the others show that it holds single words."""
     if origin.text_field is not None:
         return True
     header = _find_header(delimiters, lines, "text")
     if header is None or origin.fields or is_our_header(header.cells):
         return False
+    roles = Counter(map(heading_role, header.cells))
     rows = map(splitter(header.delimiter), lines[header.line :])
     spaced = [" " in row[header.text_at] for row in rows if len(row) > header.text_at and any(row)]
-    return list(map(heading_role, header.cells)).count("form") == 1 and 2 * sum(spaced) > len(
-        spaced
-    )
+    if roles["form"] > 1:
+        return False
+    if not roles.keys().isdisjoint(("pos", "gloss", *COLUMNS)):
+        return 2 * sum(spaced) > len(spaced)
+    return any(spaced) or "tag" not in roles
 
 
 def read_documents(delimiters: str, lines: Iterable[str], origin: Origin) -> Iterator[Document]:

@@ -15,13 +15,15 @@ Fields = dict[str, int]
 Row = list[str]
 
 ROLES = ("form", *COLUMNS, "document", "sentence", "id")
+NAMED_ENTITIES = frozenset(("B-PER", "I-PER", "B-per", "B-geo", "B-LOC", "B-ORG"))
 _HEADINGS = {
     "form": "words?|tokens?|forms?|wordform|text|surface",
     **{name: column.headings for name, column in COLUMNS.items()},
     "document": "(doc|document|file)(id|no|nr|name)?",
     "sentence": "(sent|sentence|s|utterance|ref)(id|no|nr|num|number|index|idx)?",
     "id": "(word|token)?(id|no|nr|index|idx)",
-    "pos": "pos(tags?)?|partofspeech|wordclass",
+    "pos": "pos(tags?)?|partofspeech|wordclass|ps|wortart",
+    "gloss": "gloss(es|e)?|translation|meaning|notes?|comments?",
     "tag": "tags?|labels?|class|category|gold(tag)?",
 }
 
@@ -45,7 +47,12 @@ def find_header(rows: Sequence[Row], *, needs_tags: bool = True) -> int | None:
     if filled:
         index, first = filled[0]
         roles = set(map(heading_role, first))
+        # A tag such as POS would come again below.
+        below = {cell for _, row in filled[1:] for cell in row[1:]}
+        named = {heading_role(cell) for cell in first[1:] if cell not in below and cell != "POS"}
         if (not needs_tags and "form" in roles) or (len(first) > 1 and None not in roles):
+            return index
+        if named & {"upos", "xpos", "pos"} and first[0].isalpha():
             return index
     # A header in other words still differs from the rows below: its "tag" is not in capitals.
     if len(filled) > 5 and len(filled[0][1]) > 1:
@@ -82,8 +89,8 @@ def infer_fields(
 ) -> Fields:
     """The fields that the user `picked`, and what the others seem to hold."""
     if header is not None and is_our_header(header):  # its other fields may have any names
-        exact = {role: header.index(role) for role in ROLES if role in header and role != "id"}
-        return exact | picked
+        exact = {role: header.index(role) for role in ROLES if role in header}
+        return exact | {"id": header.index("word")} | picked
     name, width = origin.name, Counter(map(len, rows)).most_common(1)[0][0]
     values = list(zip(*(row for row in rows if len(row) == width), strict=True))
     values += [("",) * len(values[0])] * (len(header or ()) - width)
@@ -91,6 +98,9 @@ def infer_fields(
     fields: Fields
     if "form" in roles:
         fields = {role: roles.index(role) for role in ROLES if role in roles}
+        for role in fields.keys() & {"sentence", "document"}:
+            if len(set(cells := values[fields[role]])) == len(cells) > 5:
+                del fields[role]  # it tells words apart, and so no sentences
         # Of `text` and `word`, or a word's number and its form.
         headed = (at for at, role in enumerate(roles) if role == "form")
         fields["form"] = min(headed, key=lambda at: _is_bookkeeping(values[at]))
@@ -102,15 +112,17 @@ def infer_fields(
         while len(counters) < width - 2 and _is_bookkeeping(values[len(counters)]):
             counters.append(len(counters))
         form = next((index for index in range(len(counters), width) if any(values[index])), 0)
-        fields, candidates = {"form": form}, list(range(form + 1, width))
+        fields = {"form": form} | {c: roles.index(c) for c in COLUMNS if c in roles}
+        candidates = [at for at, role in enumerate(roles) if role in ("pos", "tag")]
+        if not candidates and fields.keys().isdisjoint(TAG_COLUMNS):
+            candidates = [at for at in range(form + 1, width) if not any(roles[at : at + 1])]
     first, *rest = values[fields["form"]]
     are_numbers = "".join(rest).isdigit() and (len(rest) > 5 or heading_role(first) == "id")
     if are_numbers or any(role not in (None, "form") for role in roles[fields["form"] :][:1]):
+        texts = "" if origin.needs_tags else " For a field of texts, use --text-field NAME."
         raise PostaggerError(
             f"{name}: no field holds words. It begins {quoted(' '.join(header or rows[0]))}. "
-            "If one does, name it, as in --fields form=2."
-            + " For a field of texts, use --text-field NAME."
-            * (not origin.needs_tags)
+            f"If one does, name it, as in --fields form=2.{texts}"
         )
     # The nearest to the words is the finest: the sentence's number, and not the document's.
     for index in sorted(counters, reverse=True):
@@ -121,9 +133,13 @@ def infer_fields(
         raise UsageError("--fields must say where the word is, as in form=1,xpos=3.")
     fields = {role: at for role, at in fields.items() if at not in picked.values()} | picked
     candidates = [index for index in candidates if index not in picked.values()]
+    forms = values[fields["form"]]
+    plausible = [at for at in candidates if _could_be_tags(values[at], forms)]
+    # A lemma need not look like its word, nor a gloss. But both vary as words do, and tags less.
+    plausible = [at for at in plausible if not _are_like_words(values[at], forms)] or plausible
     for index in candidates:
-        if len(candidates) > 1 and not _could_be_tags(values[index], values[fields["form"]]):
-            if is_vertical and any(map(str.isalpha, values[index])):
+        if len(candidates) > 1 and index not in plausible:
+            if is_vertical and any(cell[:1].isalpha() for cell in values[index]):
                 fields.setdefault("lemma", index)
             elif any(map(str.isalpha, values[index])):
                 log.info(
@@ -135,11 +151,9 @@ def infer_fields(
             continue
         role = _tag_role(values[index])
         spans = COLUMNS[role].marks_spans
-        if spans and set(values[index]) & {"B-PER", "I-PER", "B-per", "B-geo"}:
-            continue  # named entities
-        if is_vertical and index == 2 and role in fields and not header:
-            fields.setdefault("lemma", index)
-        elif fields.setdefault(role, index) != index and not spans:
+        if spans and not NAMED_ENTITIES.isdisjoint(values[index]):
+            continue
+        if fields.setdefault(role, index) != index and not spans:
             log.info("%s: passed over field %d. --fields picks others.", name, index + 1)
     if origin.needs_tags and not fields.keys() & set(TAG_COLUMNS):
         raise PostaggerError(
@@ -166,6 +180,11 @@ def _could_be_tags(cells: Sequence[str], forms: Sequence[str]) -> bool:
     pairs = [pair for pair in zip(cells, forms, strict=True) if pair[1].isalpha()]
     lemmas = sum(cell.lower() == form.lower() for cell, form in pairs)
     return lemmas <= 0.25 * len(pairs) and any(char.isalpha() for char in "".join(cells))
+
+
+def _are_like_words(cells: Sequence[str], forms: Sequence[str]) -> bool:
+    in_lower_case = sum(cell[:2].islower() and len(cell) > 2 for cell in cells)
+    return 2 * in_lower_case > len(cells) and len(set(cells)) > 0.5 * len(set(forms))
 
 
 def _tag_role(cells: Sequence[str]) -> str:

@@ -1,13 +1,15 @@
 """Reading a table that has a word on each row, with or without markup between the rows."""
 
 import re
+from ast import literal_eval
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from operator import itemgetter
 
 from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
-from postagger.corpus.formats.base import Origin
+from postagger.corpus.formats.base import BOOKKEEPING, Origin
 from postagger.corpus.formats.structure import Structure, is_markup
 from postagger.corpus.formats.tables.cells import (
     COMMENT,
@@ -38,6 +40,8 @@ DECLARATION = "<!-- #vrt positional-attributes: {} -->"
 STOP_TAGS = frozenset(("SENT", "$."))
 _CLOSERS = frozenset(("''", ")", "]", "”", "’", "»"))
 _NO_LEMMA = frozenset(("<unknown>", "@card@", "@ord@"))
+_TEXT = re.compile(r"(?s)(\S+\s+){3}\S|\S+\s.*\w\w[.!?]\Z")
+_LISTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|-?\d+""")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
 
 
@@ -75,6 +79,10 @@ class _Table:
             self.fields = infer_fields(
                 self.header, body, origin, self.fields, is_vertical=is_vertical
             )
+        if max(self.fields.values(), default=-1) >= self.width:
+            raise PostaggerError(
+                f"{self.name} has {self.width} fields, and --fields names one beyond."
+            )
         self._columns = {c: self.fields[c] for c in COLUMNS if c in self.fields}
         self._has_sentence_rows = bool(body) and self._holds_sentences(body)
         at = self._columns.get("lemma", self.width)
@@ -82,8 +90,13 @@ class _Table:
         # Sketch Engine's `goat-n`.
         self._has_lempos = bool(lemmas) and all(re.search(".-[a-z]$", each) for each in lemmas)
         used = {self.fields.get("form"), *self._columns.values()}
-        headings = enumerate(distinct_headings(self.header or ()))
-        self._others = {name: at for at, name in headings if at not in used}
+        names = distinct_headings(self.header or [""] * self.width * self.has_markup)
+        self._others = {self._kept_as(names, at): at for at in range(len(names)) if at not in used}
+
+    def _kept_as(self, names: Sequence[str], at: int) -> str:
+        """The user's own `start` or `confidence` must not be taken for ours."""
+        is_ours = is_our_header(self.header) or self.fields.get(names[at]) == at
+        return f"source_{names[at]}" if names[at] in BOOKKEEPING and not is_ours else names[at]
 
     def _find_header(self, sample: Sequence[str], origin: Origin) -> tuple[Row | None, int]:
         """And how many lines go before the first word."""
@@ -106,7 +119,7 @@ class _Table:
     def _holds_sentences(self, body: Sequence[Row]) -> bool:
         """Whether each row has a sentence's words in one cell, and as many tags in another."""
         places = [self.fields["form"], *self._columns.values()]
-        sizes = [[len(row[at].split()) for at in places] for row in body if len(row) > max(places)]
+        sizes = [[len(_items(row[at])) for at in places] for row in body if len(row) > max(places)]
         several = [each for each in sizes if each[0] > 1]
         aligned = sum(len(each) > 1 and len(set(each)) == 1 for each in several)
         if 3 * len(several) > len(sizes) and aligned > 0.9 * len(several):
@@ -114,7 +127,7 @@ class _Table:
         # With no header to say otherwise, a text may also have been taken for tags.
         doubted = places[:1] if self.header else places
         texts = [
-            row[at] for row in body for at in doubted if at < len(row) and row[at].count(" ") > 2
+            row[at] for row in body for at in doubted if at < len(row) and _TEXT.match(row[at])
         ]
         if texts and 2 * len(texts) >= len(body):
             raise PostaggerError(
@@ -145,6 +158,7 @@ class _Table:
         assert form_at is not None
         # With a headed field of sentences, an empty row is only the spreadsheet's padding.
         has_padding = sentence_at is not None and header is not None
+        counts_words = id_at is not None and (sentence_at is None or is_our_header(header))
         rows: list[Row] = []
         numbers: list[int] = []
         marks, document, stopped = ("", ""), "", False  # marks: the last two sentence numbers
@@ -167,17 +181,16 @@ class _Table:
                     yield from finish()
                     marks = "", ""
                 continue
-            if line[0] == "#" and self._is_comment(line, cells, bool(rows)):
+            if line[0] == "#" and self._is_comment(line, cells):
                 continue
             if len(cells) != width or not cells[form_at] or "\n" in line:
                 cells = self._mended(cells, line, number)
             if document_at is not None and cells[document_at] not in ("", document):
                 yield from finish()
                 marks, document = ("", ""), cells[document_at]
-            if sentence_at is None:
-                if id_at is not None and cells[id_at] == "1":
-                    yield from finish()
-            elif (mark := cells[sentence_at]) not in ("", marks[-1]):
+            if counts_words and cells[id_at or 0] == "1":
+                yield from finish()
+            if sentence_at is not None and (mark := cells[sentence_at]) not in ("", marks[-1]):
                 if mark == marks[-2] and len(rows) == 1:
                     problem = f"{quoted(marks[-1])} breaks into sentence {mark}."
                     raise error_at(self.name, numbers[0], f"{problem} Correct its number.")
@@ -197,14 +210,14 @@ class _Table:
                 raise unbroken_sentence(self.name, numbers[0])
         yield from finish()
 
-    def _is_comment(self, line: str, cells: Row, in_sentence: bool) -> bool:
+    def _is_comment(self, line: str, cells: Row) -> bool:
         """Of a line that begins with `#`. It may also be a hashtag's row, and even a short one."""
         if COMMENT.match(line) or len(cells) > self.width:
             return True
         if len(cells) == self.width:
             return False
         if len(cells) == 1:
-            return len(line) > 1 and (" " in line or not in_sentence)
+            return len(line) > 1 and re.fullmatch(r"#\w+", line) is None
         return " " in cells[0] or (self.delimiter == " " and not cells[1].isupper())
 
     def _mended(self, cells: Row, line: str, number: int) -> Row:
@@ -219,7 +232,8 @@ class _Table:
             problem += "Separate fields with tabs, or quote a word that holds the separator."
         else:
             cells += [""] * (self.width - len(cells))
-            if not any("\n" in cells[at] for at in (self.fields["form"], *self._columns.values())):
+            read = () if self._has_sentence_rows else (self.fields["form"], *self._columns.values())
+            if not any("\n" in cells[at] for at in read):
                 return cells[: self.width]
             problem = 'has a line break in a word or a tag. A quote as a word is written """".'
         raise error_at(self.name, number, f"{quoted(line)} {problem}")
@@ -231,7 +245,7 @@ class _Table:
                 return list(map(unguarded, cells))
             if self.has_markup and "&" in "".join(cells):
                 return [re.sub("|".join(_ENTITIES), lambda m: _ENTITIES[m[0]], c) for c in cells]
-            return cells[0].split() if self._has_sentence_rows else cells
+            return _items(cells[0]) if self._has_sentence_rows else cells
 
         forms = field(self.fields["form"])
         tags = {c: [tag or BLANK for tag in field(at)] for c, at in self._columns.items()}
@@ -244,9 +258,17 @@ class _Table:
             sentence.lines = numbers * len(forms)
             if any(len(own) != len(forms) for own in tags.values()):
                 raise error_at(self.name, numbers[0], "this row has not one tag for each word.")
-        elif self.header:
+        elif self.header or self._others:
             sentence.cells = {name: field(at) for name, at in self._others.items()}
         return sentence
+
+
+def _items(cell: str) -> list[str]:
+    """The words or tags in one cell: parted by spaces, or a list as pandas and NumPy print it."""
+    if cell[:1] + cell[-1:] == "[]" and not _LISTED.sub("", cell[1:-1]).strip(", \n"):
+        with suppress(SyntaxError, ValueError):
+            return [str(literal_eval(item)) for item in _LISTED.findall(cell)]
+    return cell.split()
 
 
 def _has_blank_lines(sample: Sequence[str]) -> bool:

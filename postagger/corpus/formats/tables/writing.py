@@ -1,5 +1,6 @@
 """Writing tables: `tsv` for CoNLL tools, and `csv` and `xlsx` with a header for everything else."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
@@ -59,13 +60,22 @@ def _word_cells(sentence: Sentence, columns: Sequence[str]) -> list[Sequence[Any
     fields: list[Sequence[Any]] = [range(1, len(sentence) + 1), sentence.forms]
     fields += map(sentence.tags_or_blanks, columns)
     for name, offsets in (("start", sentence.starts), ("end", sentence.ends)):
-        fields.append(
-            offsets or [int(c) if c.isdecimal() else c for c in given.get(name, ())] or absent
-        )
-    fields.append(sentence.confidence or absent)
+        fields.append(offsets or list(map(_as_number, given.get(name, ()))) or absent)
+    confidence: Sequence[Any] = sentence.confidence or absent
+    if earlier := given.get("confidence"):  # a tag that was kept is as sure as it was
+        pairs = zip(confidence, map(_as_number, earlier), strict=True)
+        confidence = [old if new in (1, None) and old != "" else new for new, old in pairs]
+    fields.append(confidence)
     if sentence.alternatives is not None:
         fields.append(listed_alternatives(sentence))
     return [*fields, *own_cells(sentence).values()]
+
+
+def _as_number(cell: str) -> str | int | float:
+    """Only where it would be written in the same way again."""
+    if re.fullmatch(r"0|[1-9][0-9]{0,14}", cell):
+        return int(cell)
+    return float(cell) if re.fullmatch(r"0\.[0-9]{0,14}[1-9]|1\.0", cell) else cell
 
 
 def _label(sentence: Sentence) -> str:
@@ -85,8 +95,8 @@ def write_csv(sentence: Sentence, columns: Sequence[str]) -> _Rows | None:
     return _Rows(rows, _label(sentence)) if rows else None
 
 
-@lru_cache(1 << 16)
-def _csv_cell(value: str | int | None) -> str:
+@lru_cache(1 << 16, typed=True)
+def _csv_cell(value: str | float | None) -> str:
     if type(value) is not str:
         return "" if value is None else str(value)
     return value if value.isalnum() or not value else csv_row([guarded(value)])
@@ -127,7 +137,7 @@ class _HeadedSink(Sink):
     def _numbered(self, part: Part) -> Iterator[tuple[Any, list[Any]]]:
         for rows, label in filter(None, part.written):
             self._sentences += 1
-            yield int(label) if label.isdecimal() else label or self._sentences, rows
+            yield _as_number(label) if label else self._sentences, rows
 
     def _begin(self, parts: Sequence[Part]) -> None:
         headings = [self.heading, *(part.heading for part in parts if part.heading)]

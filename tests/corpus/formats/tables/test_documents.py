@@ -5,6 +5,7 @@ import re
 import pandas as pd
 import pytest
 
+from postagger import read_corpus
 from support import run
 
 REVIEWS = pd.DataFrame(
@@ -52,3 +53,9 @@ def test_the_fields_reach_every_format_that_has_a_place_for_them(write):
 )
 def test_a_table_that_is_unclear_is_refused(text, options, message, write):
     assert re.search(message, run("tag", write("r.csv", text), *options, status=1).stderr)
+
+
+def test_stray_quotes_and_short_texts_merge_no_rows(write):
+    path = write("r.tsv", 'id\ttext\n1\t"Hi\n1\tok\n3\tShe is 5"\n')
+    tagged = write("out.csv", run("tag", path).stdout)
+    assert [" ".join(s.forms) for s in read_corpus(tagged)] == ['" Hi', "ok", 'She is 5 "']

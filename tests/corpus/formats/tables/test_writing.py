@@ -88,5 +88,5 @@ def test_our_own_table_comes_through_a_second_run_unchanged(suffix, write, tmp_p
     run("tag", source, "-o", first)
     run("tag", first, "--fill-blanks", "-o", second)
     read = pd.read_csv if suffix == "csv" else pd.read_excel
-    before, after = (read(path, dtype=str).drop(columns="confidence") for path in (first, second))
+    before, after = (read(path, dtype=str) for path in (first, second))
     assert before.equals(after)
