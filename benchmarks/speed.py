@@ -55,10 +55,10 @@ def ours_in_full(model):
     return ours(model, None, lambda sentence: sentence.columns["upos"])
 
 
-def accuracy(tag, test, column: str = "upos") -> float:
+def accuracy(tag, test) -> float:
     tagged = zip(tag([each.forms for each in test]), test, strict=True)
-    pairs = [pair for tags, each in tagged for pair in zip(tags, each.labels(column), strict=True)]
-    return 100 * statistics.mean(found == gold for found, gold in pairs if gold is not None)
+    pairs = [pair for tags, each in tagged for pair in zip(tags, each.tags("upos"), strict=True)]
+    return 100 * statistics.mean(found == gold for found, gold in pairs)
 
 
 def cold_seconds(load, text: Text) -> float:

@@ -1,9 +1,8 @@
 """The sentence that readers, taggers and writers pass to each other."""
 
-from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import accumulate, chain, groupby, pairwise, repeat
+from itertools import chain, groupby, repeat
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol
 
@@ -283,28 +282,3 @@ def flat_labels(sentences: Iterable[Sentence], column: str) -> list[str | None]:
 
 def count_words(sentences: Iterable[Sentence]) -> int:
     return sum(len(sentence.forms) for sentence in sentences)
-
-
-def cut[Values: (list[Any], array[Any])](values: Values, lengths: Iterable[int]) -> list[Values]:
-    """Part the values of sentences laid end to end."""
-    return [values[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
-
-
-def batched[Long: Sized](items: Iterable[Long], total: int) -> Iterator[list[Long]]:
-    """Group sentences or texts into lists of about that total length."""
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += len(item) or 1
-        if size >= total:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def drained(sentences: list[Sentence]) -> Iterator[Sentence]:
-    """Walk a list and empty it, so that each sentence is freed as soon as its reader is done."""
-    sentences.reverse()
-    while sentences:
-        yield sentences.pop()

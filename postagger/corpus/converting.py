@@ -58,15 +58,10 @@ def _rendered(
 def _check_reads_back(
     sentences: Sequence[Sentence], data: bytes, format: str, columns: Sequence[str]
 ) -> None:
-    def content(sentence: Sentence | None, names: Iterable[str]) -> list[list[str]]:
-        """A lone column goes by its tags, and not by a name."""
-        if sentence is None:
-            return []
-        tags = map(sentence.tags_or_blanks, names if len(columns) > 1 else filled(sentence, names))
-        return [sentence.forms, *tags]
-
-    def filled(sentence: Sentence, names: Iterable[str]) -> list[str]:
-        return filled_columns([sentence], names)
+    def content(sentence: Sentence, names: Iterable[str]) -> list[list[str]]:
+        """A lone column is known by its tags, and not by a name."""
+        names = columns if len(columns) > 1 else filled_columns([sentence], names)
+        return [sentence.forms, *map(sentence.tags_or_blanks, names)]
 
     source = Source(data=data, label=f"output{WRITERS[format].suffixes[0]}")
     read = read_file(source, ReadOptions())
@@ -76,7 +71,7 @@ def _check_reads_back(
                 again = next(read, None)
         except PostaggerError:
             again = None
-        if content(sentence, columns) != content(again, columns if len(columns) > 1 else COLUMNS):
+        if again is None or content(sentence, columns) != content(again, COLUMNS):
             others = [name for name in ("conllu", "csv") if name != format]
             raise error_at(
                 sentence.path or "The corpus",

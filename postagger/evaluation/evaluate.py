@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from postagger.batching import batched
 from postagger.columns import TAG_COLUMNS
 from postagger.corpus.formats import ReadOptions
 from postagger.corpus.parts import digest
@@ -23,7 +24,7 @@ from postagger.io.inputs import PathLike
 from postagger.io.notices import log
 from postagger.model.catalogue import DEFAULT_MODEL
 from postagger.model.file import ModelFile
-from postagger.sentence import Sentence, batched, count_words, filled_columns
+from postagger.sentence import Sentence, count_words, filled_columns
 from postagger.tagging.confidence import probabilities
 from postagger.tagging.tagger import Tagger, as_tagger
 

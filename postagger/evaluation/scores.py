@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from postagger.batching import cut
 from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
 from postagger.corpus.statistics import count_tags
 from postagger.errors import PostaggerError, naming_missing_packages
 from postagger.io.notices import log
 from postagger.model.training_words import TrainingWords
-from postagger.sentence import Sentence, cut, filled_columns, flat_labels
+from postagger.sentence import Sentence, filled_columns, flat_labels
 
 _CONFUSIONS_LISTED = 10
 

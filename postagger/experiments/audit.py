@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from postagger.batching import batched
 from postagger.columns import TAG_COLUMNS, one_column
 from postagger.corpus.formats import ReadOptions
 from postagger.corpus.parts import cross_folds
@@ -16,7 +17,7 @@ from postagger.io.inputs import PathLike
 from postagger.io.notices import log, progress
 from postagger.io.workers import usable_cores
 from postagger.kinds import kind_named
-from postagger.sentence import Sentence, batched
+from postagger.sentence import Sentence
 from postagger.settings import Circumstances, Request
 from postagger.tagging.confidence import probabilities
 from postagger.tagging.numbering import tag_numbers

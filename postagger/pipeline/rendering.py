@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import batched, chain, islice
 from typing import Any
 
+from postagger.batching import drained
 from postagger.columns import TAG_COLUMNS
 from postagger.corpus.formats import WRITERS
 from postagger.corpus.formats.base import Document
 from postagger.corpus.formats.parts import parts_of
 from postagger.corpus.formats.sinks import Part
 from postagger.pipeline.tasks import Documents, Marked, Task, Unparsed, parsed
-from postagger.sentence import Heading, Sentence, drained
+from postagger.sentence import Heading, Sentence
 from postagger.tagging.tagger import Tagger
 from postagger.text.layouts import SPLIT_ALREADY, Block
 

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from postagger.batching import batched
 from postagger.corpus.formats import (
     CORPUS_FORMATS,
     FORMATS,
@@ -18,7 +19,7 @@ from postagger.corpus.tagsets import name_columns
 from postagger.elements import Mark
 from postagger.errors import UsageError, error_at
 from postagger.io.inputs import LINE_END, LONGEST_LINE, Source, read_text
-from postagger.sentence import Sentence, batched
+from postagger.sentence import Sentence
 from postagger.text.layouts import LAYOUTS, Block, cut_blocks
 from postagger.text.markup import EXTRACTORS, SUFFIXES
 

@@ -8,13 +8,14 @@ from itertools import chain, islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, TextIO
 
+from postagger.batching import batched, cut, drained
 from postagger.columns import column_names
 from postagger.errors import UsageError, does_not_apply, expected, quoted
 from postagger.io.inputs import PathLike
 from postagger.io.notices import log
 from postagger.model.catalogue import DEFAULT_MODEL
 from postagger.model.file import ModelFile, open_model
-from postagger.sentence import Sentence, batched, cut, defer, drained
+from postagger.sentence import Sentence, defer
 from postagger.tagging import arguments
 from postagger.tagging.backlog import Backlog
 from postagger.tagging.known import given_tags, put_back

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.optimize import minimize_scalar
 
+from postagger.batching import batched
 from postagger.model.file import ModelFile
-from postagger.sentence import Sentence, batched, flat_labels
+from postagger.sentence import Sentence, flat_labels
 from postagger.tagging.confidence import probabilities
 from postagger.tagging.numbering import tag_numbers
 from postagger.tagging.tagger import Tagger

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from postagger.batching import cut
 from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, Templates, windows_of
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import LinearStructure
-from postagger.sentence import cut
 from postagger.tagging.scorers import Reading
 
 # The form that stands beyond each end of a sentence. No real word is empty.

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from postagger.batching import batched
 from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, windows_of
 from postagger.features.spelling import Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import ScanStructure
-from postagger.sentence import batched
 from postagger.tagging.scorers import Reading
 from postagger.tagging.scorers.embedding import FormEncoder
 from postagger.tagging.scorers.runtime import ROWS_AT_ONCE, STATE_ZERO, in_parts, load_graph, padded

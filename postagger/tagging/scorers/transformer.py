@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from postagger.batching import cut
 from postagger.errors import missing_extra
 from postagger.features.batch import Batch
 from postagger.model.file import ModelFile
 from postagger.model.schema import TransformerStructure
-from postagger.sentence import cut
 from postagger.tagging.scorers import Reading
 from postagger.tagging.scorers.runtime import load_graph
 

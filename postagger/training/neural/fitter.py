@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from postagger.batching import batched
 from postagger.features.batch import Batch
 from postagger.forms import plain_forms
 from postagger.io.notices import log
-from postagger.sentence import batched
 from postagger.settings import Settings
 from postagger.training.examples import augmented, gold_examples
 from postagger.training.export.transformer import export_transformer

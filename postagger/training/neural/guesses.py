@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from postagger.sentence import Sentence, batched
+from postagger.batching import batched
+from postagger.sentence import Sentence
 from postagger.training.examples import TARGET_WIDTH
 
 # Gives [words, tags] for each column, before calibration.

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from postagger.batching import batched
 from postagger.features.hashing import KeySet
-from postagger.sentence import Sentence, batched, count_words
+from postagger.sentence import Sentence, count_words
 from postagger.text.layouts import paragraph_lengths
 from postagger.text.row import keys_of
 from postagger.text.segmenter.classifier import Classifier

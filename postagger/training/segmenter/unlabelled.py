@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from postagger.batching import batched
 from postagger.corpus.spacing import recorded_tokens
 from postagger.forms import KEYBOARD, fold_case
-from postagger.sentence import Sentence, batched
+from postagger.sentence import Sentence
 from postagger.text.boundaries.edges import Closing, Opening, among
 from postagger.text.characters import blank_unseen, find_chunks
 from postagger.text.layouts import BY_BLANK_LINE, Block, paragraph_lengths

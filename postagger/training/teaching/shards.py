@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from postagger.batching import batched, cut
 from postagger.io.notices import log, progress
 from postagger.io.outputs import replace_file
 from postagger.io.workers import map_in_order
-from postagger.sentence import Sentence, batched, cut
+from postagger.sentence import Sentence
 from postagger.training.examples import TARGET_WIDTH, Example, Tagsets, cut_examples
 from postagger.training.job import UnlabelledText
 from postagger.training.neural.guesses import Scores, best_guesses

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from postagger.batching import batched
 from postagger.corpus.parts import digest
 from postagger.errors import naming_missing_packages
 from postagger.io.notices import log, progress
@@ -18,7 +19,7 @@ from postagger.io.outputs import replace_file
 from postagger.kinds import KINDS
 from postagger.model.members import Members
 from postagger.model.segmenter import unpack_segmenter
-from postagger.sentence import Sentence, batched, count_words, filled_columns
+from postagger.sentence import Sentence, count_words, filled_columns
 from postagger.settings import Request, Settings
 from postagger.tagging.numbering import tag_numbers
 from postagger.tagging.tagger import Tagger

@@ -48,8 +48,8 @@ def find_header(rows: Sequence[Row], *, needs_tags: bool = True) -> int | None:
         index, first = filled[0]
         roles = set(map(heading_role, first))
         # A tag such as POS would come again below.
-        below = {cell for _, row in filled[1:] for cell in row[1:]}
-        named = {heading_role(cell) for cell in first[1:] if cell not in below and cell != "POS"}
+        later = {cell for _, row in filled[1:] for cell in row[1:]}
+        named = {heading_role(cell) for cell in first[1:] if cell not in later and cell != "POS"}
         if (not needs_tags and "form" in roles) or (len(first) > 1 and None not in roles):
             return index
         if named & {"upos", "xpos", "pos"} and first[0].isalpha():
@@ -98,9 +98,9 @@ def infer_fields(
     fields: Fields
     if "form" in roles:
         fields = {role: roles.index(role) for role in ROLES if role in roles}
-        for role in fields.keys() & {"sentence", "document"}:
-            if len(set(cells := values[fields[role]])) == len(cells) > 5:
-                del fields[role]  # it tells words apart, and so no sentences
+        for group in fields.keys() & {"sentence", "document"}:
+            if len(set(cells := values[fields[group]])) == len(cells) > 5:
+                del fields[group]  # it tells words apart, and so no sentences
         # Of `text` and `word`, or a word's number and its form.
         headed = (at for at, role in enumerate(roles) if role == "form")
         fields["form"] = min(headed, key=lambda at: _is_bookkeeping(values[at]))
