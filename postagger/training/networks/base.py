@@ -44,7 +44,9 @@ def has_bfloat16(device: torch.device) -> bool:
     """On hardware that has 16-bit products they are several times faster, and elsewhere slower."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    has = torch.cpu.get_capabilities().get
+    # Without AMX, Intel's have half the speed of 32-bit ones. Only AMD's processors have SSE4a.
+    return device.type == "cpu" and bool(has("amx_bf16") or (has("avx512_bf16") and has("sse4a")))
 
 
 def make_heads(width: int, tagsets: Tagsets) -> nn.ModuleDict:
