@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from segment_en import GOLD
+
 import postagger
 from postagger.corpus.statistics import ambiguous_forms
 from postagger.kinds import KINDS
@@ -41,13 +43,20 @@ def inflections() -> Iterator[Sentence]:
                 yield Sentence([form], columns)
 
 
+def gold(data: Path, part: str) -> list[Sentence]:
+    """GUM's FEATS follow other conventions than EWT's, so they are left out."""
+    ewt, gum = (postagger.read_corpus(data / "ud" / name, part) for name in GOLD)
+    for sentence in gum:
+        del sentence.columns["feats"]
+    return ewt + gum
+
+
 def main() -> None:
     if len(sys.argv) != 4:
         sys.exit(__doc__)
     data, source, output = map(Path, sys.argv[1:])
-    ewt, gum = data / "ud/en_ewt", data / "ud/en_gumopen"
-    train = postagger.read_corpus(ewt, "train") + postagger.read_corpus(gum, "train")
-    dev, model = postagger.read_corpus(ewt, "dev"), open_model(source)
+    train, dev = (gold(data, part) for part in ("train", "dev"))
+    model = open_model(source)
     manifest = model.manifest
 
     ambiguous = {column: ambiguous_forms(train, column) for column in (*manifest.tags, "lemma")}

@@ -8,13 +8,12 @@ from support import ROOT
 
 
 @pytest.mark.parametrize(
-    ("config", "kind", "flags", "inherited", "run"),
+    ("kind", "flags", "run"),
     [
-        ("en", "transformer", {}, {}, Circumstances(has_dev_set=True)),
-        ("en", "bilstm", {"embeddings": "v.bin"}, {}, Circumstances(True, True)),
-        ("en-final", "bilstm", {}, {"review_size": 256}, Circumstances(False, True, True)),
+        ("transformer", {}, Circumstances(has_dev_set=True)),
+        ("biscan", {"embeddings": "v.bin"}, Circumstances(has_teacher=True, has_dev_set=True)),
     ],
 )
-def test_every_setting_of_the_recipe_takes_effect(config, kind, flags, inherited, run):
-    request = Request(ROOT / "models" / f"{config}.toml", flags)
-    assert request.check_effect({kind: request.resolve(KINDS[kind], inherited)}, run) == []
+def test_every_setting_of_the_recipe_takes_effect(kind, flags, run):
+    request = Request(ROOT / "models" / "en.toml", flags)
+    assert request.check_effect({kind: request.resolve(KINDS[kind], {})}, run) == []
