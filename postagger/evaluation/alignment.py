@@ -10,10 +10,10 @@ import numpy as np
 
 from postagger.columns import COLUMNS
 from postagger.corpus.spacing import Written, recorded_tokens, spelled_out
-from postagger.errors import error_at, quoted
+from postagger.errors import PostaggerError, error_at, quoted
 from postagger.evaluation.scores import Outcome, f_score, flat_tags, gold_labels, is_labelled
 from postagger.forms import KEYBOARD, PENN_BRACKETS
-from postagger.sentence import Sentence
+from postagger.sentence import Sentence, count_words
 
 
 class _Word(NamedTuple):
@@ -102,6 +102,11 @@ def on_one_text(
             return sides
         differences.append((sum(takewhile(bool, map(eq, *texts, strict=False))), texts, sides[1]))
     at, (expected, found), sentences = max(differences, key=itemgetter(0))
+    if at == min(len(expected), len(found)):
+        raise PostaggerError(
+            f"The predictions have {count_words(system):,} words, and the corpus has "
+            f"{count_words(gold):,}. One ends before the other, and both must hold the same text."
+        )
     owner = next(each for each in reversed(sentences) if each.offset <= at)
     word = max(0, bisect_right(owner.starts or (), at) - 1)
     start = (owner.starts or [at])[word]
