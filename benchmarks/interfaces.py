@@ -21,6 +21,7 @@ from postagger.text.markup import EXTRACTORS
 
 SIZES = (1, 1_000, 1_000_000)
 CORPORA = ("conllu", "tsv", "slash", "csv", "vertical", "trees")
+ROUNDS = 3
 PARTS = ("cores", "commands", "library", "scoring", "training", "vectors")
 
 
@@ -74,11 +75,17 @@ def commands(model, folders, counts, others):
     pairs += [("conllu", "conllu"), ("jsonl", "jsonl")]
     cases = [(f"`tag -i {i} -f {f}`", model, i, f) for i, f in pairs]
     cases += [(f"`tag -i tokens`, {path.stem}", path, "tokens", "slash") for path in others]
-    for name, path, layout, output in cases:
+    runs = {name: [[] for _ in folders] for name, *_ in cases}
+    # The cases take turns, since a shared machine's speed drifts. A slow one runs only once.
+    for name, path, layout, output in cases * ROUNDS:
         command = [*work.COMMAND, "tag", "-m", path, "-f", output, "--threads", "1"]
         command += ["-i", layout.removeprefix("texts.")]
-        runs = [min(work.run([*command, folder / layout]) for _ in range(2)) for folder in folders]
-        work.row(name, *cells([taken for taken, _ in runs], counts), f"{runs[-1][1]:.0f}")
+        for own, folder in zip(runs[name], folders, strict=True):
+            if not own or own[0][0] < 30:
+                own.append(work.run([*command, folder / layout]))
+    for name, by_size in runs.items():
+        best = list(map(min, by_size))
+        work.row(name, *cells([taken for taken, _ in best], counts), f"{best[-1][1]:.0f}")
 
 
 def libraries(folder, words):
@@ -94,7 +101,9 @@ def libraries(folder, words):
                 sheet.write_row(n, 0, ("a", n, 1, "word", "NOUN", "NN", "word", n, n, 0.987654))
 
     def read_sheet():
-        CalamineWorkbook.from_path(folder / "texts.xlsx").get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_path(folder / "texts.xlsx").get_sheet_by_index(
+            0, load_merged_cells=False
+        ).to_python()
 
     page, markdown = ((folder / name).read_text("utf-8") for name in ("html", "markdown"))
     work.table("A library alone", "Seconds for the million words")

@@ -1,10 +1,13 @@
 """Writing tables: `tsv` for CoNLL tools, and `csv` and `xlsx` with a header for everything else."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple
+
+import msgspec
 
 from postagger.columns import COLUMNS
 from postagger.corpus.formats.base import BOOKKEEPING, listed_alternatives, on_one_line, own_cells
@@ -88,18 +91,27 @@ def write_xlsx(sentence: Sentence, columns: Sequence[str]) -> _Rows | None:
 
 
 def write_csv(sentence: Sentence, columns: Sequence[str]) -> _Rows | None:
+    if not sentence.forms:
+        return None
     numbers, *fields = _word_cells(sentence, columns)
-    # Words, tags and numbers recur, so each is spelled once.
-    spelled = (map(_csv_cell if type(each) is list else repr, each) for each in fields)
-    rows = list(map(",".join, zip(map(_csv_cell, numbers), *spelled, strict=True)))
-    return _Rows(rows, _label(sentence)) if rows else None
+    texts, rest = fields[: 1 + len(columns)], fields[1 + len(columns) :]
+    spelled = map(str, numbers), *(map(_csv_text, each) for each in texts), *map(_csv_cells, rest)
+    return _Rows(list(map(",".join, zip(*spelled, strict=True))), _label(sentence))
 
 
-@lru_cache(1 << 16, typed=True)
+def _csv_cells(values: Sequence[Any]) -> Iterable[str]:
+    if isinstance(values, array):  # msgspec spells numbers several times as fast as `repr`
+        return msgspec.json.encode(values.tolist())[1:-1].decode().split(",")
+    return map(_csv_cell, values)
+
+
 def _csv_cell(value: str | float | None) -> str:
-    if type(value) is not str:
-        return "" if value is None else str(value)
-    return value if value.isalnum() or not value else csv_row([guarded(value)])
+    return _csv_text(value) if isinstance(value, str) else "" if value is None else str(value)
+
+
+@lru_cache(1 << 16)
+def _csv_text(text: str) -> str:
+    return text if text.isalnum() or not text else csv_row([guarded(text)])
 
 
 class _HeadedSink(Sink):
