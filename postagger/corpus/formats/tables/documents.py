@@ -15,6 +15,7 @@ from postagger.corpus.formats.tables.cells import (
     whole_rows,
 )
 from postagger.corpus.formats.tables.fields import Row, heading_role, is_our_header
+from postagger.corpus.tagsets import PENN, UNIVERSAL
 from postagger.errors import PostaggerError, error_at, quoted
 
 _LINES_FOR_HEADER = 10
@@ -46,8 +47,12 @@ def holds_documents(delimiters: str, lines: Sequence[str], origin: Origin) -> bo
     header = _find_header(delimiters, lines, "text")
     if header is None or origin.fields or is_our_header(header.cells):
         return False
-    roles = Counter(map(heading_role, header.cells))
-    rows = map(splitter(header.delimiter), lines[header.line :])
+    split, width = splitter(header.delimiter), len(list(filter(None, header.cells)))
+    # `text` is a word too. Its row is no header if it has a tag, or if more than a title is above.
+    above = (len(list(filter(None, split(line)))) for line in lines[: header.line - 1])
+    if any(filled >= width for filled in above) or not (PENN | UNIVERSAL).isdisjoint(header.cells):
+        return False
+    roles, rows = Counter(map(heading_role, header.cells)), map(split, lines[header.line :])
     spaced = [" " in row[header.text_at] for row in rows if len(row) > header.text_at and any(row)]
     if roles["form"] > 1:
         return False

@@ -59,3 +59,17 @@ def test_stray_quotes_and_short_texts_merge_no_rows(write):
     path = write("r.tsv", 'id\ttext\n1\t"Hi\n1\tok\n3\tShe is 5"\n')
     tagged = write("out.csv", run("tag", path).stdout)
     assert [" ".join(s.forms) for s in read_corpus(tagged)] == ['" Hi', "ok", 'She is 5 "']
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["word,pos\nthe,d\ntext,n\nends,v\n", "the,DT\ntext,NN\nends,VBZ\n", "word\nthe\ntext\nends\n"],
+)
+def test_the_word_text_does_not_make_a_table_of_words_one_of_texts(table, write):
+    tagged = run("tag", write("w.csv", table), "-f", "slash").stdout
+    assert re.sub("/[A-Z]+", "", tagged) == "the text ends\n"
+
+
+def test_our_own_table_of_a_document_named_text_is_one_of_words(tmp_path):
+    run("tag", "--text", "Dogs bark.", "-o", path := tmp_path / "a.xlsx")
+    assert run("tag", path, "-f", "slash").stdout == "Dogs/NOUN bark/VERB ./PUNCT\n"
