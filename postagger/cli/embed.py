@@ -30,7 +30,9 @@ def train(
     size: Annotated[int, Option(metavar="N", min=1, max=4096, help="Width of a vector.")] = 100,
     window: Annotated[int, _positive("Words of context on each side.")] = 2,
     min_count: Annotated[int, _positive("Leave out rarer words.")] = 2,
-    epochs: Annotated[int, _positive("Passes over the text.")] = 5,
+    epochs: Annotated[
+        int, Option(metavar="N", min=0, help="Passes over the text; 0 suits its size.")
+    ] = 0,
     seed: Annotated[int, Option(metavar="N", min=0, max=2**31 - 1, help="Seed.")] = 1,
     threads: Annotated[int, _positive("Only one thread is repeatable.")] = 1,
     input_format: Annotated[

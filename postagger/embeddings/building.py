@@ -18,6 +18,9 @@ from postagger.io.outputs import OutputPolicy, open_output
 from postagger.model.catalogue import model_files
 
 METHODS = ("word2vec", "fasttext")
+# With fewer words to learn from than this, counting repeats, all vectors still point one way.
+_WORDS_TO_SEE = 6_000_000
+_FEWEST_PASSES, _MOST_PASSES = 5, 100
 Passes = Callable[[], Iterable[list[str]]]
 
 
@@ -28,7 +31,7 @@ class VectorSettings:
     size: int = 100
     window: int = 2  # a narrow window groups words by their syntax
     min_count: int = 2
-    epochs: int = 5
+    epochs: int = 0  # to suit the text
     seed: int = 1
     threads: int = 1  # gensim repeats itself on one thread only
 
@@ -62,14 +65,15 @@ def _train(passes: Passes, settings: VectorSettings) -> Any:
     }
     fast = settings.method == "fasttext"
     model = FastText(**shared, bucket=200_000) if fast else Word2Vec(**shared)
-    with progress("Training vectors", settings.epochs + 1) as advance:
-        sentences = _Repeated(passes, advance)
-        model.build_vocab(sentences)
-        if not len(model.wv):
-            raise PostaggerError(
-                f"No word occurs {settings.min_count} times. Give more text, or lower --min-count."
-            )
-        model.train(sentences, total_examples=model.corpus_count, epochs=settings.epochs)
+    model.build_vocab(_Repeated(passes, lambda _: None))
+    if not len(model.wv):
+        raise PostaggerError(
+            f"No word occurs {settings.min_count} times. Give more text, or lower --min-count."
+        )
+    suited = round(_WORDS_TO_SEE / model.corpus_total_words)
+    epochs = settings.epochs or min(_MOST_PASSES, max(_FEWEST_PASSES, suited))
+    with progress("Training vectors", epochs) as advance:
+        model.train(_Repeated(passes, advance), total_examples=model.corpus_count, epochs=epochs)
     return model
 
 

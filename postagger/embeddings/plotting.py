@@ -1,8 +1,11 @@
 """A picture of word vectors in two dimensions, coloured by tag."""
 
+import random
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +17,7 @@ from postagger.columns import BLANK, TAG_COLUMNS, one_column
 from postagger.corpus.reading import read_corpus
 from postagger.corpus.sources import files_read
 from postagger.embeddings.exploring import find_words
+from postagger.embeddings.labels import label_dots
 from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.forms import fold_case, plain_form, printable
 from postagger.io.inputs import PathLike, plain_suffix
@@ -21,9 +25,10 @@ from postagger.io.outputs import OutputPolicy, replace_file
 from postagger.model.catalogue import DEFAULT_MODEL, model_files, model_path
 from postagger.model.file import looks_like_model
 from postagger.sentence import Sentence, filled_columns
-from postagger.tagging.tagger import load
+from postagger.tagging.tagger import Tagger, load
 
 _USUAL_COUNT = 150
+_CONTEXTS, _WORDS_EACH_SIDE = 100, 2
 
 
 def plot_words(
@@ -37,7 +42,7 @@ def plot_words(
     column: str | None,
     encoding: str,
 ) -> None:
-    """Colours come from `corpus`, or else from a model's tag for each word on its own."""
+    """Colours come from `corpus`, or else from the tag that a model mostly gives each word."""
     if Path(output).suffix.lower() not in (".png", ".svg"):
         raise UsageError("The picture's name must end in .png or .svg.")
     if method not in ("pca", "tsne"):
@@ -50,30 +55,42 @@ def plot_words(
         raise does_not_apply("--encoding", "it is for --corpus")
     reads = [*model_files([vectors, model]), *files_read([corpus])]
     OutputPolicy(reads).check_typed(output, "a picture", (".png", ".svg"))
-    words, matrix = _choose_words(vectors, words, count or _USUAL_COUNT)
+    count = count or _USUAL_COUNT
+    found, rows = find_words(vectors, words, 20 * count)
+    rows, common = rows or _first_words(found.words[: 20 * count])[:count], found.words
+    if len(rows) < 3:
+        raise PostaggerError("A picture needs at least three words.")
+    words, matrix = [found.words[row] for row in rows], found.matrix[rows]
     if corpus is not None:
         usual = _usual_tags(read_corpus(corpus, encoding=encoding), column)
         tags = [usual.get(fold_case(plain_form(word)), "not in corpus") for word in words]
     else:
         model = model or (vectors if looks_like_model(model_path(vectors)) else DEFAULT_MODEL)
-        tagger = load(model, one_column(column, TAG_COLUMNS))
-        tags = [sentence.tags()[0] for sentence in tagger.tag_words([word] for word in words)]
+        tags = _tags_among_others(load(model, one_column(column, TAG_COLUMNS)), words, common)
     title = f"{len(words)} words by {'PCA' if method == 'pca' else 't-SNE'}"
     _draw(words, _project(matrix, method), tags, title, output)
 
 
-def _choose_words(path: PathLike, words: Sequence[str], count: int) -> tuple[list[str], np.ndarray]:
-    """The given words, or else the first `count` that are made of letters."""
-    vectors, rows = find_words(path, words, 20 * count)
-    if not words:
-        distinct: dict[str, int] = {}
-        for row, word in enumerate(vectors.words[: 20 * count]):
-            if "".join(word.split()).isalpha():
-                distinct.setdefault(fold_case(word), row)
-        rows = list(distinct.values())[:count]
-    if len(rows) < 3:
-        raise PostaggerError("A picture needs at least three words.")
-    return [vectors.words[row] for row in rows], vectors.matrix[rows]
+def _first_words(words: Sequence[str]) -> list[int]:
+    """The places of those that are made of letters, each in its first case alone."""
+    distinct: dict[str, int] = {}
+    for row, word in enumerate(words):
+        if "".join(word.split()).isalpha():
+            distinct.setdefault(fold_case(word), row)
+    return list(distinct.values())
+
+
+def _tags_among_others(tagger: Tagger, words: Sequence[str], common: Sequence[str]) -> list[str]:
+    """The tag that each word mostly gets between random words, drawn by Zipf's law from `common`.
+
+    On its own a word looks like a heading, and `a` is then taken for a name.
+    """
+    weights = [1 / (rank + 10) for rank in range(len(common))]
+    draw = partial(random.Random(0).choices, common, weights, k=_WORDS_EACH_SIDE)
+    contexts = [(draw(), draw()) for _ in range(_CONTEXTS)]
+    sentences = ([*before, word, *after] for word in words for before, after in contexts)
+    tags = (each.tags()[_WORDS_EACH_SIDE] for each in tagger.tag_words(sentences))
+    return [Counter(own).most_common(1)[0][0] for own in batched(tags, _CONTEXTS, strict=True)]
 
 
 def _usual_tags(sentences: Sequence[Sentence], column: str | None) -> dict[str, str]:
@@ -112,9 +129,9 @@ def _draw(
             axes.scatter(*points[[tag == name for tag in tags]].T, color=colours[number % 20])
             for number, name in enumerate(names)
         ]
-        for word, point in zip(words, points, strict=True):
-            axes.annotate(printable(word), point, xytext=(4, 3), textcoords="offset points", size=9)
         figure.legend(dots, list(map(printable, names)), loc="outside right upper", frameon=False)
         axes.set(xticks=[], yticks=[], title=title)
+        figure.draw_without_rendering()
+        label_dots(axes, list(map(printable, words)), points)
         with replace_file(output) as stream:
             figure.savefig(stream, format=plain_suffix(output)[1:], dpi=120)
