@@ -70,6 +70,14 @@ def nltk_perceptron(train, work: Path):
     return lambda sentences: [[tag for _, tag in tagger.tag(forms)] for forms in sentences]
 
 
+def nltk_tnt(train, work: Path):
+    from nltk.tag.tnt import TnT
+
+    tagger = TnT()
+    tagger.train([list(zip(each.forms, each.tags("upos"), strict=True)) for each in train])
+    return lambda sentences: [[tag for _, tag in tagger.tag(forms)] for forms in sentences]
+
+
 def _udpipe(path: Path, train, dev, options: str, field: str):
     """A model that fills one field. `train` and `dev` were read from CoNLL-U files."""
     from ufal import udpipe as u

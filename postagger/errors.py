@@ -10,6 +10,7 @@ FULL_INSTALL_ONLY = {
     "jinja2": "jinja2",
     "matplotlib": "matplotlib",
     "onnx": "onnx",
+    "pycrfsuite": "python-crfsuite",
     "safetensors": "safetensors",
     "scipy": "scipy",
     "seqeval": "seqeval",

@@ -1,5 +1,6 @@
 """The kinds of model. All that sets one apart from another is in its row here."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -33,6 +34,10 @@ class Kind:
     # How long it trains, roughly and relative to the others, so that slow kinds can start first.
     effort: int = 1
     compared_by_default: bool = False
+    # With more tags than this it trains so slowly that `compare` takes it only if it is named.
+    most_tags_by_default: float = math.inf
+    # Whether later columns have a say in doubtful words. For a chain, that would double the work.
+    consults_columns: bool = True
 
     @property
     def is_neural(self) -> bool:
@@ -41,13 +46,13 @@ class Kind:
 
 
 _COMMON = ("seed", "holdout", "licence")
-_LINEAR = (*_COMMON, "augment")
+_VECTORS = ("embeddings", "max_vectors")
 _LOOP = (
     *(*_COMMON, "augment", "epochs", "updates", "batch_size", "optimizer", "learning_rate"),
     *("decay", "dropout", "weight_decay", "clip", "patience", "gold_repeats", "least_text"),
 )
 _NETWORK = (
-    *(*_LOOP, "embeddings", "tune_embeddings", "max_vectors", "word_size", "affix_size"),
+    *(*_LOOP, *_VECTORS, "tune_embeddings", "word_size", "affix_size"),
     *("max_affixes", "char_filters", "form_size", "form_layers", "word_dropout"),
     *("hidden_size", "activation", "max_text_words"),
 )
@@ -58,7 +63,19 @@ def _linear(name: str, fitter: str, *own_settings: str, **row: Any) -> Kind:
         name=name,
         fitter=f"baselines.linear:{fitter}",
         scorer="linear",
-        settings=(*_LINEAR, *own_settings),
+        settings=(*_COMMON, "augment", *own_settings),
+        **row,
+    )
+
+
+def _chain(name: str, *own_settings: str, **row: Any) -> Kind:
+    return Kind(
+        name=name,
+        fitter=f"baselines.{name}:fit_{name}",
+        scorer="chain",
+        settings=(*_COMMON, "augment", *own_settings),
+        compared_by_default=True,
+        consults_columns=False,
         **row,
     )
 
@@ -93,21 +110,27 @@ _ROWS = (
     _linear(
         "most-frequent", "fit_most_frequent", defaults={"augment": 0.0}, compared_by_default=True
     ),
-    _linear("nb", "fit_bayes", "smoothing", compared_by_default=True),
+    _linear("nb", "fit_bayes", *_VECTORS, "smoothing", compared_by_default=True),
     _linear(
-        "logreg", "fit_logreg", "cost", "epochs", defaults={"cost": 3.0}, compared_by_default=True
+        "logreg",
+        "fit_logreg",
+        *(*_VECTORS, "cost", "epochs"),
+        defaults={"cost": 3.0},
+        compared_by_default=True,
     ),
-    _linear("svm", "fit_svm", "cost", "hinge", "kernel", compared_by_default=True),
+    _linear("svm", "fit_svm", *_VECTORS, "cost", "hinge", "kernel", compared_by_default=True),
     Kind(
         name="knn",
         fitter="baselines.knn:fit_knn",
         scorer="knn",
-        settings=(*_COMMON, "neighbors"),
+        settings=(*_COMMON, *_VECTORS, "neighbors"),
         library="faiss",
         effort=0,
         compared_by_default=True,
     ),
-    _linear("perceptron", "fit_perceptron", "epochs", defaults={"epochs": 10}),
+    _linear("perceptron", "fit_perceptron", *_VECTORS, "epochs", defaults={"epochs": 10}),
+    _chain("hmm", effort=0),
+    _chain("crf", "cost", "iterations", defaults={"cost": 3.0}, effort=2, most_tags_by_default=100),
     _windowed(
         "mlp",
         convolutional=False,

@@ -2,7 +2,7 @@
 
 import difflib
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -74,13 +74,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     least_text: Annotated[CountOrOff, "Loop", "With a teacher: make up text to this size."] = 0
 
     smoothing: Annotated[Positive, "Baselines", "nb: Laplace smoothing."] = 0.1
-    cost: Annotated[Positive, "Baselines", "logreg, svm: inverse regularisation, C."] = 0.1
+    cost: Annotated[Positive, "Baselines", "logreg, svm, crf: inverse regularisation."] = 0.1
     hinge: Annotated[
         Literal["one-vs-rest", "multiclass"], "Baselines", "svm: which hinge loss."
     ] = "one-vs-rest"
     kernel: Annotated[
         Literal["linear", "quadratic"], "Baselines", "svm: quadratic hashes pairs of features."
     ] = "linear"
+    iterations: Annotated[Count, "Baselines", "crf: most steps of L-BFGS."] = 50
     neighbors: Annotated[Size, "Baselines", "knn: neighbours that vote."] = 15
 
 
@@ -171,8 +172,10 @@ class Request:
         """What the config file sets for this kind alone."""
         return self._tables.get(kind.name, {})
 
-    def check_effect(self, chosen: Mapping[str, Settings], run: Circumstances) -> list[str]:
-        """Refuse a flag that takes effect in none of the chosen kinds.
+    def check_effect(
+        self, chosen: Mapping[str, Sequence[Settings]], run: Circumstances
+    ) -> list[str]:
+        """Refuse a flag that takes effect in none of the chosen kinds, however they are set.
 
         Returns a sentence for each other setting that some of them do not use. A config file may
         serve many runs, so its settings are named there and not refused.
@@ -185,11 +188,11 @@ class Request:
                 for kind in chosen
             }
             # To switch off what a kind does not have is to get what was asked for.
-            reasons = {
-                kind: reason
-                for kind, value in asked.items()
-                if value and (reason := why_unused(name, KINDS[kind], chosen[kind], run))
-            }
+            reasons = {}
+            for kind in filter(asked.get, chosen):
+                found = [why_unused(name, KINDS[kind], each, run) for each in chosen[kind]]
+                if all(found):
+                    reasons[kind] = str(found[0])
             if name in self.flags and reasons and len(reasons) == len(chosen):
                 raise does_not_apply(flag_of(name), "; ".join(dict.fromkeys(reasons.values())))
             if reasons:
@@ -216,7 +219,17 @@ def flag_of(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
+def parse_setting(name: str, value: Any) -> Any:
+    """The value in the setting's own type. It may be given as text."""
+    return getattr(_converted(_checked_names({name: value}), strict=False), name)
+
+
 def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
+    _converted(values := _checked_names(given), strict=True)
+    return values
+
+
+def _checked_names(given: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that have a value, under the names of their fields."""
     values = {
         name.replace("-", "_"): str(value) if hasattr(value, "__fspath__") else value
@@ -228,8 +241,11 @@ def _checked(given: Mapping[str, Any]) -> dict[str, Any]:
             close = difflib.get_close_matches(name, Settings.__struct_fields__, 1)
             hint = f"Did you mean {close[0]}?" if close else "See `postagger train --help`."
             raise UsageError(f"Unknown setting {name!r}. {hint}")
+    return values
+
+
+def _converted(values: Mapping[str, Any], *, strict: bool) -> Settings:
     try:
-        msgspec.convert(values, Settings)
+        return msgspec.convert(values, Settings, strict=strict)
     except msgspec.ValidationError as error:
         raise UsageError(f"Bad setting: {str(error).replace('$.', '')}.") from None
-    return values

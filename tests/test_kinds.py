@@ -26,9 +26,7 @@ def test_a_saved_model_learns_and_does_not_depend_on_its_batch(kind, model_of, s
     ]
 
 
-@pytest.mark.parametrize(
-    "kind", ["most-frequent", "nb", "logreg", "svm", "knn", "perceptron", "bilstm"]
-)
+@pytest.mark.parametrize("kind", [*(k for k, row in KINDS.items() if not row.is_neural), "bilstm"])
 @pytest.mark.parametrize("tags", [["NOUN", "VERB"], ["X", "X"]])
 def test_one_or_two_tags_are_enough(kind, tags):
     corpus = [
@@ -38,10 +36,9 @@ def test_one_or_two_tags_are_enough(kind, tags):
     assert next(tagger.tag_words([["cats", "run"]])).tags() == tags
 
 
-@pytest.mark.parametrize("kind", ["nb", "knn"])
+@pytest.mark.parametrize("kind", ["nb", "knn", "hmm"])
 def test_a_thousand_tags_take_little_memory(kind, monkeypatch):
-    for module in ("linear", "knn"):
-        monkeypatch.setattr(f"postagger.training.baselines.{module}.MOST_WEIGHTS", 1_000_000)
+    monkeypatch.setattr("postagger.training.baselines.linear.MOST_WEIGHTS", 1_000_000)
     words = [(f"w{n % 1000}" if n % 3 else f"x{n}", f"T{n % 1000}") for n in range(30_000)]
     runs = (zip(*words[at : at + 10], strict=True) for at in range(0, len(words), 10))
     corpus = [Sentence(list(forms), {"xpos": list(tags)}) for forms, tags in runs]

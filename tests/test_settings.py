@@ -49,7 +49,9 @@ def test_a_setting_that_a_kind_lacks_is_refused(kind, sample):
             postagger.train(sample[:5], kind=kind, **{name: other_value(name)})
 
 
-@pytest.mark.parametrize("kind", ["nb", "logreg", "svm", "knn", "perceptron", "cnn", "bigru"])
+@pytest.mark.parametrize(
+    "kind", ["nb", "logreg", "svm", "knn", "perceptron", "hmm", "crf", "cnn", "bigru"]
+)
 def test_a_setting_that_a_kind_has_changes_the_model_or_is_refused(kind, sample):
     small = TINY | {"epochs": 2} if KINDS[kind].encoder else {}
 

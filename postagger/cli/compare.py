@@ -20,7 +20,7 @@ def compare(
     kinds: Annotated[
         str | None,
         Option(
-            metavar="A,B", help="Kinds to train, such as svm,bilstm; '' for none. Default: ten."
+            metavar="A,B", help="Kinds to train, such as svm,bilstm; '' for none. Default: twelve."
         ),
     ] = None,
     models: Annotated[
@@ -28,6 +28,14 @@ def compare(
     ] = None,
     column: options.Column = None,
     config: options.Config = None,
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="SETTING=A,B", help="Try each value, and pick on the dev set. May repeat."),
+    ] = None,
+    sizes: Annotated[
+        str | None,
+        Option(metavar="X,Y", help="Train on these shares of the corpus, as in 0.1,0.25,0.5,1."),
+    ] = None,
     folds: Annotated[
         int, Option(metavar="N", help="Cross-validate over this many folds.", show_default=False)
     ] = 0,
@@ -35,6 +43,9 @@ def compare(
     keep: Annotated[
         str | None, Option(metavar="FOLDER", help="Save each model as KIND.tagger.")
     ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Use the models that an interrupted run finished.")
+    ] = False,
     overwrite: options.Overwrite = False,
     output_format: Annotated[
         Literal["table", "json", "markdown", "latex"] | None,
@@ -44,6 +55,7 @@ def compare(
     ] = None,
     as_json: options.AsJson = False,
     report: options.Report = None,
+    plots: options.Plots = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
     **more: Any,
@@ -53,30 +65,47 @@ def compare(
     Examples:
       postagger compare ud:English-EWT --report report.html
       postagger compare small.conllu --kinds svm,bilstm --folds 5 -f latex
+      postagger compare nltk:treebank --vary embeddings=,vectors.vec --sizes 0.1,0.3,1
     """
     from postagger.corpus.sources import files_read
+    from postagger.experiments.ranking import Comparison
+    from postagger.io.outputs import OutputPolicy
     from postagger.report import tables, terminal
 
     if as_json and output_format not in (None, "json"):
         raise UsageError(f"Give --json or -f {output_format}, not both.")
+    varied = [value for each in vary or () for value in each.partition("=")[2].split(",")]
+    reads = [*files_read([*corpus, dev, test]), *(models or ()), config, more["tag_map"]]
+    reads += [more["embeddings"], *varied]
+    keywords = context.params.copy()
     if report is not None:
         from postagger.report import page
 
-        others = [*(models or ()), config, more["tag_map"], more["embeddings"]]
-        page.check_report(report, [*files_read([*corpus, dev, test]), *others])
-    shown = ("output_format", "as_json", "report")
-    result = postagger.compare(**{k: v for k, v in context.params.items() if k not in shown})
-    try:
-        if report is not None and result.models:  # first, as a closed pipe ends the printing
-            page.write_comparison(result, report, options.typed_command())
-    finally:
-        if as_json or output_format == "json":
-            terminal.print_json(result.to_dict())
-        elif output_format in (None, "table"):
-            terminal.print_comparison(result)
-        else:
-            print(tables.markdown(result) if output_format == "markdown" else tables.latex(result))
+        page.check_report(report, reads)
+    if plots is not None:
+        from postagger.report.plots import check_folder, comparison_plots, save_plots
+
+        check_folder(plots, OutputPolicy(reads, overwrite=overwrite))
+        keywords["overwrite"] = overwrite and keep is not None
+
+    def write(result: Comparison) -> None:
+        try:  # files first, as a closed pipe ends the printing
+            if report is not None and result.models:
+                page.write_comparison(result, report, options.typed_command())
+            if plots is not None and result.models:
+                save_plots(comparison_plots(result), plots)
+        finally:
+            if as_json or output_format == "json":
+                terminal.print_json(result.to_dict())
+            elif output_format in (None, "table"):
+                terminal.print_comparison(result)
+            else:
+                print((tables.markdown if output_format == "markdown" else tables.latex)(result))
+
+    for name in ("output_format", "as_json", "report", "plots"):
+        del keywords[name]
+    result = postagger.compare(**keywords, write=write)
     if result.failures:
         raise PostaggerError(
-            " ".join("{kind} failed: {error}".format(**f) for f in result.failures)
+            " ".join("{name} failed: {error}".format(**f) for f in result.failures)
         )

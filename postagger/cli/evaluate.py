@@ -4,6 +4,7 @@ from typer import Option, Typer
 
 import postagger
 from postagger.cli import options
+from postagger.errors import does_not_apply
 
 app = Typer(add_completion=False)
 
@@ -24,8 +25,13 @@ def evaluate(
     errors: Annotated[
         str | None, Option(metavar="FILE.csv", help="List every error, with its context and line.")
     ] = None,
+    full: Annotated[
+        bool, Option("--full", help="List every tag's scores, not just the worst.")
+    ] = False,
     as_json: options.AsJson = False,
     report: options.Report = None,
+    plots: options.Plots = None,
+    overwrite: options.Overwrite = False,
     **reading: Any,
 ) -> None:
     """Score a tagger on a file, or on the test part of a folder.
@@ -36,15 +42,29 @@ def evaluate(
       postagger evaluate gold.conllu --predicted theirs.conllu
     """
     from postagger.corpus.sources import files_read
+    from postagger.io.outputs import OutputPolicy
     from postagger.report import terminal
 
+    if full and (as_json or raw):
+        raise does_not_apply("--full", f"{'--json' if as_json else '--raw'} prints all that it has")
+    if plots is not None and raw:
+        raise does_not_apply("--plots", "--raw has no charts of errors")
+    if overwrite and plots is None:
+        raise does_not_apply("--overwrite", "it is for the charts that --plots saves")
+    reads = [*files_read([corpus, predicted]), model, reading["tag_map"]]
     if report is not None:
         from postagger.report import page
 
-        page.check_report(report, [*files_read([corpus, predicted]), model, reading["tag_map"]])
+        page.check_report(report, reads)
+    if plots is not None:
+        from postagger.report.plots import check_folder, evaluation_plots, save_plots
+
+        check_folder(plots, OutputPolicy(reads, overwrite=overwrite))
     if errors is not None:
         options.check_table(errors, [corpus, predicted], model, reading["tag_map"], report)
     result = postagger.evaluate(corpus, model, predicted=predicted, raw=raw, **reading)
+    if plots is not None:
+        save_plots(evaluation_plots(result), plots)
     if errors is not None:
         from postagger.evaluation.mistakes import Mistake
         from postagger.io.spreadsheets import write_table
@@ -55,4 +75,4 @@ def evaluate(
     if as_json:
         terminal.print_json(result.to_dict())
     else:
-        terminal.print_evaluation(result)
+        terminal.print_evaluation(result, full=full)

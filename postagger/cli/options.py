@@ -29,6 +29,9 @@ Device = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Report = Annotated[str | None, Option(metavar="FILE.html", help="Write an HTML report.")]
+Plots = Annotated[
+    str | None, Option(metavar="FOLDER", help="Save each of the report's charts as PDF and PNG.")
+]
 Overwrite = Annotated[
     bool, Option("--overwrite", help="Replace outputs that exist, whose names you did not type.")
 ]

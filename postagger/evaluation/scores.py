@@ -14,7 +14,6 @@ from postagger.columns import BLANK, COLUMNS, TAG_COLUMNS
 from postagger.corpus.statistics import count_tags
 from postagger.errors import PostaggerError, naming_missing_packages
 from postagger.io.notices import log
-from postagger.model.training_words import TrainingWords
 from postagger.sentence import Sentence, filled_columns, flat_labels
 
 _CONFUSIONS_LISTED = 10
@@ -118,11 +117,6 @@ class Outcome:
         arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in known}
         return cls(parts[0].column, [each for part in parts for each in part.sentences], **arrays)
 
-    def recall_training(self, seen: TrainingWords) -> None:
-        forms = [form for sentence in self.sentences for form in sentence.forms]
-        self.frequency = seen.times_seen(forms)
-        self.ambiguous = seen.had_several_tags(forms, self.column)
-
     @cached_property
     def lengths(self) -> np.ndarray:
         return np.array([len(sentence) for sentence in self.sentences])
@@ -145,12 +139,16 @@ class Outcome:
     @cached_property
     def pairs(self) -> Counter[tuple[str, str]]:
         """How often each gold tag got each predicted one."""
-        return Counter(zip(self.gold[self.labelled], self.predicted[self.labelled], strict=True))
+        gold, predicted = (tags[self.labelled].tolist() for tags in (self.gold, self.predicted))
+        return Counter(zip(gold, predicted, strict=True))
 
     def per_tag(self) -> dict[str, dict[str, float]]:
         if COLUMNS[self.column].derived:
             return {}
-        gold, predicted = Counter(self.gold[self.labelled]), Counter(self.predicted[self.labelled])
+        gold, predicted = Counter[str](), Counter[str]()
+        for (wanted, got), count in self.pairs.items():
+            gold[wanted] += count
+            predicted[got] += count
         return {
             tag: {**f_score(self.pairs[tag, tag], predicted[tag], gold[tag]), "support": gold[tag]}
             for tag in dict.fromkeys([*(tag for tag, _ in gold.most_common()), *predicted])

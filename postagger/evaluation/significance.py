@@ -10,8 +10,8 @@ RESAMPLES, PERMUTATIONS = 2_000, 10_000
 _CELLS_AT_ONCE = 4_000_000
 
 
-def _rounds(total: int, sentences: int) -> Iterator[int]:
-    step = max(1, _CELLS_AT_ONCE // sentences)
+def _rounds(total: int, width: int) -> Iterator[int]:
+    step = max(1, _CELLS_AT_ONCE // width)
     return (min(step, total - done) for done in range(0, total, step))
 
 
@@ -36,7 +36,7 @@ def paired_p_values(right: np.ndarray, seed: int) -> np.ndarray:
     first, second = np.array(list(combinations(range(len(right)), 2)), int).reshape(-1, 2).T
     observed, as_large = np.abs(totals[first] - totals[second]), np.zeros(len(first))
     rounds = max(PERMUTATIONS, 200 * len(first))
-    for size in _rounds(rounds, right.shape[1]):
+    for size in _rounds(rounds, max(right.shape[1], len(first))):
         sums = rng.choice([-1.0, 1.0], (size, right.shape[1])) @ right.T
         as_large += (np.abs(sums[:, first] - sums[:, second]) >= observed - 1e-6).sum(0)
     raw = (as_large + 1) / (rounds + 1)

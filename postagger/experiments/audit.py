@@ -59,7 +59,7 @@ def audit(
     """Every word on which cross-validation disagrees with the corpus, most suspect first."""
     row, request = kind_named(kind), Request(config, settings)
     chosen, circumstances = request.resolve(row), Circumstances(has_dev_set=True)
-    for remark in request.check_effect({kind: chosen}, circumstances):
+    for remark in request.check_effect({kind: [chosen]}, circumstances):
         log.info("%s", remark)
     corpora, options = as_corpora(corpus), ReadOptions(format, encoding, fields, tag_map)
     refuse_unused_options(options, corpora)

@@ -1,40 +1,38 @@
 """`compare`: train several kinds on one split, and score them on one test set."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import msgspec
-import numpy as np
-
 from postagger.columns import one_column
 from postagger.corpus.formats import ReadOptions
-from postagger.corpus.parts import Split, cross_folds, digest, hold_out, read_split
+from postagger.corpus.parts import read_split
 from postagger.corpus.reading import Corpus, as_corpora, refuse_unused_options
 from postagger.corpus.sources import files_read
 from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.evaluation.evaluate import training_leak
-from postagger.evaluation.scores import match_columns
-from postagger.experiments.entrants import score_entrant
+from postagger.experiments.entrants import own_column, score_all
+from postagger.experiments.finished import FinishedModels
+from postagger.experiments.plan import Place, Plan, make_splits
 from postagger.experiments.ranking import Comparison, judge
 from postagger.experiments.trials import Trained, Trial, train_all
+from postagger.experiments.variants import Variant, Vary, list_variants, parse_shares
 from postagger.io.inputs import PathLike
 from postagger.io.notices import log, progress
 from postagger.io.outputs import OutputPolicy
-from postagger.io.workers import Worker, usable_cores
-from postagger.kinds import DEFAULT_KIND, KINDS, kind_named
+from postagger.io.workers import usable_cores
+from postagger.kinds import DEFAULT_KIND, KINDS
 from postagger.model.catalogue import model_files
-from postagger.model.file import SUFFIXES
-from postagger.sentence import count_words, filled_columns
+from postagger.model.file import open_model
+from postagger.sentence import filled_columns
 from postagger.settings import Circumstances, Request, Settings, flag_of
 from postagger.tagging.tagger import Tagger, as_model
 from postagger.training.choice import choose_columns
-from postagger.training.fitting import segmenter_members
-from postagger.training.job import Job
+from postagger.training.fitting import vector_words
 from postagger.training.train import refuse_other_than_a_model
-
-_TEST_SHARE = 0.1
 
 Model = PathLike | Tagger
 
@@ -48,9 +46,12 @@ def compare(
     models: Model | Iterable[Model] | None = None,
     column: str | None = None,
     config: PathLike | None = None,
+    vary: Vary | None = None,
+    sizes: str | Iterable[float] | None = None,
     folds: int = 0,
     seeds: int = 1,
     keep: PathLike | None = None,
+    resume: bool = False,
     overwrite: bool = False,
     threads: int | None = None,
     device: str = "cpu",
@@ -58,87 +59,81 @@ def compare(
     encoding: str = "utf-8",
     fields: str | None = None,
     tag_map: PathLike | None = None,
+    write: Callable[[Comparison], None] = lambda result: None,
     **settings: Any,
 ) -> Comparison:
-    """Compare kinds, and saved `models`, on one column. Other keywords are settings."""
+    """Compare kinds, and saved `models`, on one column. Other keywords are settings.
+
+    The run can be resumed until `write` has had the result.
+    """
     corpora, options = as_corpora(corpus), ReadOptions(format, encoding, fields, tag_map)
     refuse_unused_options(options, [*corpora, dev, test])
     request, given = Request(config, settings), _as_models(models)
-    chosen = {name: request.resolve(kind_named(name)) for name in _kind_names(kinds)}
-    if not chosen and not given:
+    variants, shares = list_variants(kinds, request, vary), parse_shares(sizes)
+    if not variants and not given:
         raise UsageError("There is nothing to compare. Give --kinds or -m.")
     if folds == 1 or folds < 0 or seeds < 1 or (folds and (test or keep)):
         raise UsageError(
             "--folds needs at least 2, and takes no --test or --keep. --seeds needs 1."
         )
-    if not chosen:
+    if not variants:
         for_training = {name: value for name, value in request.flags.items() if name != "seed"}
-        for name, value in (for_training | {"dev": dev, "keep": keep, "seeds": seeds - 1}).items():
+        for_training |= {"dev": dev, "keep": keep, "sizes": sizes, "resume": resume}
+        for name, value in (for_training | {"seeds": seeds - 1}).items():
             if value:
                 raise does_not_apply(flag_of(name), "no kind is trained")
-    if device != "cpu" and not any(KINDS[name].is_neural for name in chosen):
+    if device != "cpu" and not any(each.kind.is_neural for each in variants):
         raise does_not_apply("--device", "it is for the neural kinds")
     if overwrite and keep is None:
-        raise does_not_apply("--overwrite", "it is for the models that --keep saves")
-    saved = list(map(as_model, given))
-    kept = {name: Path(keep, name + SUFFIXES[0]) for name in chosen} if keep is not None else {}
+        raise does_not_apply("--overwrite", "it is for the files of --keep and --plots")
+    saved, kept = list(map(as_model, given)), _paths_to_keep(keep, variants, shares[-1])
     reads = [*files_read([*corpora, dev, test]), config, tag_map]
-    reads += model_files([*given, *(each.embeddings for each in chosen.values())])
-    for path in kept.values():
-        refuse_other_than_a_model(path)
-    OutputPolicy(reads, overwrite=overwrite).check_chosen(kept.values())
+    reads += model_files([*given, *(each.settings.embeddings for each in variants)])
+    policy = OutputPolicy(reads, overwrite=overwrite)
+    if not resume:
+        policy.check_chosen(kept.values(), ", or --resume to go on with an interrupted run")
+    for each in {each.settings.embeddings: each.settings for each in variants}.values():
+        vector_words(each, 1)  # a mistyped name should not wait for its turn to train
 
     split = read_split(corpora, options, dev, test, with_test=not folds)
     circumstances = Circumstances(has_dev_set=bool(split.dev))
-    remarks = request.check_effect(chosen, circumstances)
+    remarks = request.check_effect(_by_kind(variants), circumstances)
+    shared = request.resolve(KINDS[DEFAULT_KIND])
+    splits, named = make_splits(split, folds, shared, picks=bool(vary)), one_column(column)
+    tagsets = choose_columns(splits[0].train, named).tagsets
+    column = [*named, *tagsets][0]
+    if vary and column not in filled_columns(splits[0].dev):
+        raise UsageError(f"--vary picks among settings on a dev set, which needs {column} tags.")
+    if kinds is None:
+        tags = len(tagsets.get(column, ()))
+        slow = {each.kind.name for each in variants if tags > each.kind.most_tags_by_default}
+        variants = [each for each in variants if each.kind.name not in slow]
+        remarks += [f"With {tags} tags, {name} is left out unless it is named." for name in slow]
     for remark in remarks:
         log.info("%s", remark)
-    shared = request.resolve(KINDS[DEFAULT_KIND])
-    splits = _splits(split, folds, shared)
-    named = one_column(column)
-    column = [*named, *choose_columns(splits[0].train, named).tagsets][0]
-    tests = [[sentence.bare() for sentence in split.test] for split in splits]
-    all_tests = [sentence for test in tests for sentence in test]
-    if column not in filled_columns(all_tests):
+    plan = Plan(variants, splits, shares, seeds, shared.seed)
+    tests = [sentence for split in plan.splits for sentence in split.test]
+    if column not in filled_columns(tests):
         raise PostaggerError(f"The test set has no {column} tags to score against.")
-    data = _describe(splits, shared.seed) | {"folds": folds, "seeds": seeds, "remarks": remarks}
+    data = plan.describe() | {"remarks": remarks}
     if repeated := data["test_sentences_in_training"]:
-        log.warning("%d of the %d test sentences also occur in training.", repeated, len(all_tests))
-    scored = [match_columns(all_tests, m.manifest.tags, m.name, m.manifest.derived) for m in saved]
-    for model, columns in zip(saved, scored, strict=True):
-        if column not in columns.values():
-            raise PostaggerError(f"{model.name} does not predict the corpus's {column} tags.")
+        log.warning("%d of the %d test sentences also occur in training.", repeated, len(tests))
+    others = [(model, own_column(model, tests, column)) for model in saved]
 
-    cores = usable_cores(threads)
-    trained = _train(chosen, splits, column, seeds, circumstances, cores, device, kept)
-    log.info("Scoring, and timing each model alone on one core.")
-    entrants, failures = [], {}
-    # In a process that has never trained, which is fair to all, and where faiss meets no torch.
-    with closing(Worker()) as judging:
-        for kind, runs in trained.items():
-            if error := next((each.error for run in runs for each in run if each.error), None):
-                failures[kind] = error
-                continue
-            fitted = [[each.model for each in run if each.model] for run in runs]
-            seconds = float(np.mean([each.seconds for run in runs for each in run]))
-            scoring = judging.submit(score_entrant, kind, fitted, tests, {column: column}, seconds)
-            entrants.append(scoring.result())
-        for model, columns in zip(saved, scored, strict=True):
-            own = next({mine: theirs} for mine, theirs in columns.items() if theirs == column)
-            scoring = judging.submit(score_entrant, model.name, [[model]], [all_tests], own, None)
-            entrants.append(scoring.result())
-    result = judge(column, entrants, failures, data)
-    leaks = filter(None, (training_leak(model, all_tests) for model in saved))
+    cores, finished = usable_cores(threads), FinishedModels()
+    trials = plan.trials(column, circumstances, cores, device)
+    trained = _earlier_results(trials, finished, resume=resume)
+    if resume:
+        kept = {at: path for at, path in kept.items() if not _holds(path, trained.get(at))}
+        policy.check_chosen(kept.values())
+    _train(trials, trained, cores, finished, kept)
+    result = judge(column, score_all(plan, trained, others, column), data)
+    leaks = filter(None, (training_leak(model, tests) for model in saved))
     result.verdict = " ".join([result.verdict, *leaks])
+    write(result)
+    if not result.failures:
+        finished.forget(trials.values())
     return result
-
-
-def _kind_names(kinds: str | Sequence[str] | None) -> list[str]:
-    if kinds is None:
-        return [name for name, kind in KINDS.items() if kind.compared_by_default]
-    if isinstance(kinds, str):
-        return [name.strip().lower() for name in kinds.split(",") if name.strip()]
-    return list(kinds)
 
 
 def _as_models(models: Model | Iterable[Model] | None) -> list[Model]:
@@ -147,68 +142,70 @@ def _as_models(models: Model | Iterable[Model] | None) -> list[Model]:
     return list(models)
 
 
-def _splits(split: Split, folds: int, settings: Settings) -> list[Split]:
-    if folds:
-        pairs = cross_folds(split.train, folds, settings.seed)
-        splits = [Split(rest, split.dev, held) for rest, held in pairs]
-    else:
-        if not split.test:
-            split.train, split.test = hold_out(split.train, _TEST_SHARE, settings.seed, "test")
-        splits = [split]
-    for each in splits:
-        if not each.dev:
-            each.train, each.dev = hold_out(each.train, settings.holdout, settings.seed, "dev")
-    return splits
+def _by_kind(variants: Iterable[Variant]) -> dict[str, list[Settings]]:
+    settings = defaultdict(list)
+    for variant in variants:
+        settings[variant.kind.name].append(variant.settings)
+    return settings
 
 
-def _describe(splits: Sequence[Split], seed: int) -> dict[str, Any]:
-    repeated = 0
-    for split in splits:
-        known = {tuple(sentence.forms) for sentence in split.train}
-        repeated += sum(tuple(sentence.forms) in known for sentence in split.test)
-    tests = [sentence for split in splits for sentence in split.test]
-    parts = {"train": splits[0].train, "dev": splits[0].dev, "test": tests}
-    sizes = {
-        name: {"sentences": len(part), "words": count_words(part), "digest": digest(part)}
-        for name, part in parts.items()
-    }
-    return {**sizes, "test_sentences_in_training": repeated, "seed": seed}
+def _paths_to_keep(
+    folder: PathLike | None, variants: Iterable[Variant], share: float
+) -> dict[Place, Path]:
+    if folder is None:
+        return {}
+    paths = {Place(each.name, share, 0, 0): Path(folder, each.file_name) for each in variants}
+    for path in paths.values():
+        refuse_other_than_a_model(path)
+    return paths
+
+
+def _holds(path: Path, trained: Trained | None) -> bool:
+    """Whether the interrupted run has saved this very model there."""
+    if trained is None or trained.model is None or not os.path.isfile(path):
+        return False
+    return open_model(path).members == trained.model.members
+
+
+def _earlier_results(
+    trials: Mapping[Place, Trial], finished: FinishedModels, *, resume: bool
+) -> dict[Place, Trained]:
+    found = {place: trial for place, trial in trials.items() if finished.has(trial)}
+    if resume:
+        log.info("An earlier run finished %d of these %d models.", len(found), len(trials))
+        return {place: finished.load(trial) for place, trial in found.items()}
+    if found:
+        log.info("An earlier run finished %d of these models. --resume would use them.", len(found))
+    return {}
 
 
 def _train(
-    chosen: Mapping[str, Settings],
-    splits: Sequence[Split],
-    column: str,
-    seeds: int,
-    circumstances: Circumstances,
+    trials: Mapping[Place, Trial],
+    trained: dict[Place, Trained],
     cores: int,
-    device: str,
-    kept: Mapping[str, Path],
-) -> dict[str, list[list[Trained]]]:
-    """For each kind, the results by seed and then by fold. The first of a `kept` kind is saved."""
-    trials, places = [], []
-    threads = max(1, cores // max(1, len(splits) * len(chosen) * seeds))
-    for fold, split in enumerate(splits):
-        train, dev = ([s.bare() for s in part] for part in (split.train, split.dev))
-        tagsets, derived = choose_columns(train, [column])
-        segmenter = segmenter_members(split.train) if chosen else {}
-        for name, settings in chosen.items():
-            for repeat in range(seeds):
-                seeded = msgspec.structs.replace(settings, seed=settings.seed + repeat)
-                job = Job(KINDS[name], seeded, train, dev, tagsets, circumstances, threads, device)
-                job.derived = derived
-                trials.append(Trial(job, segmenter))
-                places.append((name, repeat, fold))
-    results = {name: [[Trained(None)] * len(splits) for _ in range(seeds)] for name in chosen}
-    with progress("Training", len(trials)) as advance, closing(train_all(trials, cores)) as ended:
-        for done, (number, result) in enumerate(ended, 1):
-            name, repeat, fold = places[number]
-            results[name][repeat][fold] = result
+    finished: FinishedModels,
+    kept: Mapping[Place, Path],
+) -> None:
+    """Add the results that `trained` lacks."""
+
+    def keep(place: Place) -> None:
+        if place in kept and (model := trained[place].model) is not None:
+            model.save(kept[place])
+
+    for place in trained:
+        keep(place)
+    left = [place for place in trials if place not in trained]
+    has_shares = len({place.share for place in trials}) > 1
+    ended = train_all([trials[place] for place in left], cores)
+    with progress("Training", len(left)) as advance, closing(ended):
+        for number, result in ended:
+            trained[place := left[number]] = result
+            if result.model is not None:
+                finished.save(trials[place], result.model, result.seconds)
+            keep(place)
+            name = place.described if has_shares else place.name
             ending = (
                 f"failed: {result.error}" if result.error else f"trained in {result.seconds:.1f} s"
             )
-            log.info("[%d/%d] %s %s", done, len(trials), name, ending)
-            if name in kept and result.model is not None and repeat == 0:
-                result.model.save(kept[name])
+            log.info("[%d/%d] %s %s", len(trained), len(trials), name, ending)
             advance(1)
-    return results

@@ -18,6 +18,8 @@ from postagger.training.job import Job
 class Trial(NamedTuple):
     job: Job
     segmenter: Members
+    # Tells its sentences from any others.
+    data_key: str = ""
 
 
 class Trained(NamedTuple):
@@ -31,7 +33,7 @@ def _train(trial: Trial) -> Trained:
         with naming_missing_packages():
             import_fitter(trial.job.kind)  # before the clock starts
         started = time.perf_counter()
-        return Trained(fit_model(*trial), time.perf_counter() - started)
+        return Trained(fit_model(trial.job, trial.segmenter), time.perf_counter() - started)
     except PostaggerError as error:
         return Trained(None, error=str(error))
     except Exception as error:
@@ -62,7 +64,8 @@ class _Slot:
 def train_all(trials: Sequence[Trial], workers: int) -> Generator[tuple[int, Trained]]:
     """Yield each trial's number and result as it ends. Closing the generator ends the workers."""
     # The slow kinds go first, so that the quick ones fill in at the end.
-    waiting = iter(sorted(range(len(trials)), key=lambda n: -trials[n].job.kind.effort))
+    efforts = [trial.job.kind.effort * len(trial.job.train) for trial in trials]
+    waiting = iter(sorted(range(len(trials)), key=lambda number: -efforts[number]))
     ended: queue.SimpleQueue[tuple[_Slot, int, Future[Trained]]] = queue.SimpleQueue()
 
     def start_next(slot: _Slot) -> None:

@@ -49,7 +49,7 @@ class PieceTable:
     @cached_property
     def _costs(self) -> np.ndarray:
         """With a last one for a stretch that is no piece."""
-        return np.append(self.costs, np.inf).astype(np.float32)
+        return np.append(self.costs, np.float32(np.inf))
 
     def embed(self, forms: Sequence[str]) -> np.ndarray:
         """[forms, width]: the vector of each form's first piece, their mean, and the last one's."""

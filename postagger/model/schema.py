@@ -11,10 +11,13 @@ import msgspec
 FORMAT = 2
 
 
-class NetworkStructure(msgspec.Struct, kw_only=True):
-    characters: bool = False
+class VectorStructure(msgspec.Struct, kw_only=True):
     # Whether it has piece vectors, and whether their spellings tell capitals from small letters.
     pieces: Literal["", "cased", "uncased"] = ""
+
+
+class NetworkStructure(VectorStructure, kw_only=True):
+    characters: bool = False
 
 
 class NeuralStructure(NetworkStructure, kw_only=True):
@@ -34,11 +37,21 @@ class ScanStructure(NetworkStructure, kw_only=True):
     reach: int
 
 
-class LinearStructure(msgspec.Struct, kw_only=True):
+class BaselineStructure(VectorStructure, kw_only=True):
+    # Whether it has short vectors, of pieces or else of listed words.
+    vectors: bool = False
+
+
+class LinearStructure(BaselineStructure, kw_only=True):
     templates: list[str]
 
 
-class NeighborStructure(msgspec.Struct, kw_only=True):
+class ChainStructure(LinearStructure, kw_only=True):
+    # How many earlier tags a transition depends on.
+    order: Literal[1, 2]
+
+
+class NeighborStructure(BaselineStructure, kw_only=True):
     neighbors: int
 
 
@@ -60,6 +73,7 @@ class Epoch(msgspec.Struct, kw_only=True):
     epoch: int
     loss: float
     gradient_norm: float
+    # Over the labelled words of all tag columns together.
     dev: float | None = None
 
 

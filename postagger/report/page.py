@@ -17,7 +17,8 @@ from postagger.io.inputs import PathLike
 from postagger.io.outputs import OutputPolicy, open_output
 from postagger.model.schema import Manifest
 from postagger.report import sections, tables
-from postagger.report.charts import Chart, Charts
+from postagger.report.charts import Chart
+from postagger.report.plots import comparison_plots, evaluation_plots
 
 _LIBRARIES = ("numpy", "onnxruntime", "torch", "scikit-learn", "faiss-cpu", "gensim")
 
@@ -29,7 +30,7 @@ def check_report(path: PathLike, reads: Iterable[PathLike | None]) -> None:
 def write_comparison(result: Comparison, path: PathLike, command: str = "") -> None:
     outcomes = {each.name: each.outcomes[0] for each in result.entrants}
     manifests = {each.name: each.manifest for each in result.entrants}
-    charts = Charts(list(outcomes))
+    plots = comparison_plots(result)
     sizes = "{words:,} words, {sentences:,} sentences, SHA-256 {digest}"
     facts = {
         f"{p.capitalize()} set": sizes.format(**result.data[p]) for p in ("train", "dev", "test")
@@ -43,26 +44,16 @@ def write_comparison(result: Comparison, path: PathLike, command: str = "") -> N
         result=result,
         results=tables.comparison_table(result),
         caption=tables.comparison_caption(result),
-        overview=[
-            Chart(
-                "Accuracy",
-                "Bars are 95% intervals, and the band is the best model's. Intervals may overlap "
-                "where the paired test still finds a difference.",
-                charts.accuracy(result.models),
-            ),
-            Chart(
-                "Accuracy against speed",
-                "Up and to the right is better.",
-                charts.speed(result.models),
-            ),
-        ],
-        training=sections.history_charts(charts, {n: m.history for n, m in manifests.items()}),
-        errors=_errors(charts, outcomes),
+        curves=tables.curve_table(result),
+        curve_caption=tables.CURVE_CAPTION,
+        overview=plots.overview,
+        training=plots.training,
+        errors=_errors(plots.errors[result.column], outcomes),
     )
 
 
 def write_evaluation(result: Evaluation, path: PathLike, command: str = "") -> None:
-    charts = Charts([result.name])
+    plots = evaluation_plots(result)
     manifests = {result.name: result.tagger.model.manifest} if result.tagger else {}
     raw = result.raw
     _write(
@@ -75,14 +66,17 @@ def write_evaluation(result: Evaluation, path: PathLike, command: str = "") -> N
         results=tables.f_score_table("From raw text", raw)
         if raw
         else tables.summary_table(result.columns),
-        training=sections.history_charts(charts, {n: m.history for n, m in manifests.items()}),
-        columns={c: _errors(charts, {result.name: each}) for c, each in result.outcomes.items()},
+        training=plots.training,
+        columns={
+            column: _errors(plots.errors[column], {result.name: outcome})
+            for column, outcome in result.outcomes.items()
+        },
     )
 
 
-def _errors(charts: Charts, outcomes: Mapping[str, Any]) -> dict[str, Any]:
+def _errors(charts: list[Chart], outcomes: Mapping[str, Any]) -> dict[str, Any]:
     return {
-        "charts": sections.breakdown_charts(charts, outcomes),
+        "charts": charts,
         "has_tags": not COLUMNS[next(iter(outcomes.values())).column].derived,
         "f1": sections.f1_grid(outcomes),
         "confusions": {name: sections.confusion_grid(each) for name, each in outcomes.items()},

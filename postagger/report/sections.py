@@ -1,4 +1,4 @@
-"""The parts that the comparison page and the evaluation page share."""
+"""The grids that the comparison page and the evaluation page share."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -8,11 +8,7 @@ import numpy as np
 
 from postagger.columns import BLANK
 from postagger.evaluation.scores import Outcome
-from postagger.model.schema import Epoch
-from postagger.report.charts import Chart, Charts
 
-_LENGTHS = {"1–5": 1, "6–10": 6, "11–20": 11, "21–30": 21, "31–40": 31, "41+": 41}
-_FREQUENCIES = {"0": 0, "1": 1, "2–4": 2, "5–19": 5, "20–99": 20, "100+": 100}
 _MOST_TAGS, _MOST_MATRIX_TAGS = 60, 20
 _EXAMPLES, _LONGEST_EXAMPLE = 8, 14
 
@@ -28,43 +24,6 @@ class Grid(NamedTuple):
     corner: str
     headings: list[str]
     rows: list[tuple[str, list[Cell]]]
-
-
-def history_charts(charts: Charts, histories: Mapping[str, list[Epoch]]) -> list[Chart]:
-    drawn = []
-    for key, scale, title, label, caption in (
-        ("dev", 100, "Learning curves", "Dev accuracy (%)", "The best epoch is the one kept."),
-        ("loss", 1, "Training loss", "Loss per word", "With dropout and augmentation on."),
-        ("gradient_norm", 1, "Gradient norms", "Mean norm", "Each epoch's mean, before clipping."),
-    ):
-        series = {
-            name: [scale * getattr(epoch, key) for epoch in history]
-            for name, history in histories.items()
-            if history and getattr(history[0], key) is not None
-        }
-        if series:
-            drawn.append(Chart(title, caption, charts.lines(series, "Epoch", label)))
-    return drawn
-
-
-def breakdown_charts(charts: Charts, outcomes: Mapping[str, Outcome]) -> list[Chart]:
-    def chart(bins: dict[str, int], values: Mapping[str, np.ndarray], label: str) -> str:
-        series = {}
-        for name, own in values.items():
-            places = np.digitize(own, list(bins.values())) - 1
-            shares = [outcomes[name].accuracy(places == number) for number in range(len(bins))]
-            series[name] = [None if share is None else 100 * share for share in shares]
-        return charts.lines(series, label, "Accuracy (%)", list(bins))
-
-    lengths = {name: each.lengths.repeat(each.lengths) for name, each in outcomes.items()}
-    by_length = chart(_LENGTHS, lengths, "Words in the sentence")
-    drawn = [Chart("By sentence length", "Short sentences give little context.", by_length)]
-    if counts := {name: o.frequency for name, o in outcomes.items() if o.frequency is not None}:
-        by_count = chart(_FREQUENCIES, counts, "Times seen in training")
-        drawn.append(
-            Chart("By word frequency", "Words seen 0 times are the unseen ones.", by_count)
-        )
-    return drawn
 
 
 def f1_grid(outcomes: Mapping[str, Outcome]) -> Grid:

@@ -23,6 +23,8 @@ _LATEX = {
     "±": r"$\pm$",
 }
 
+CURVE_CAPTION = "Test accuracy in percent, after training on nested shares of the corpus."
+
 
 class Table(NamedTuple):
     """The first `labels` columns hold names, and the rest numbers."""
@@ -42,7 +44,9 @@ def comparison_table(result: Comparison) -> Table:
         "Accuracy": lambda m: percent(m["accuracy"]),
         "95% interval": lambda m: "–".join(map(percent, m["interval"])),
         "Seed SD": lambda m: percent(m.get("seed_deviation")),
-        "p": lambda m: _p_value(m["p_value"]),
+        "p": lambda m: _p_value(m["p_value"], "best"),
+        "Dev": lambda m: "*" * m.get("picked", False) + percent(m["dev_accuracy"]),
+        "p to pick": lambda m: _p_value(m.get("p_value_against_pick"), "–"),
         "Span F1": lambda m: percent(m.get("span_f1")),
         "Unseen": lambda m: percent(m["unseen_accuracy"]),
         "Ambiguous": lambda m: percent(m["ambiguous_accuracy"]),
@@ -53,24 +57,47 @@ def comparison_table(result: Comparison) -> Table:
     }
     if result.data["seeds"] == 1:
         del cells["Seed SD"]
+    if not _is_varied(result):
+        del cells["Dev"], cells["p to pick"]
     if not COLUMNS[result.column].marks_spans:
         del cells["Span F1"]
     return Table(list(cells), [[cell(model) for cell in cells.values()] for model in result.models])
 
 
-def _p_value(p: float | None) -> str:
-    return "best" if p is None else "<0.01" if p < 0.01 else f"{p:.3f}"
+def _is_varied(result: Comparison) -> bool:
+    return any("varied" in model for model in result.models)
+
+
+def curve_table(result: Comparison) -> Table | None:
+    curves = {
+        model["name"]: {point["words"]: point["accuracy"] for point in model["curve"]}
+        for model in result.models
+        if "curve" in model
+    }
+    sizes = sorted({words for curve in curves.values() for words in curve})
+    rows = [[name, *(percent(curve.get(n)) for n in sizes)] for name, curve in curves.items()]
+    return Table(["Training words", *(f"{words:,}" for words in sizes)], rows) if rows else None
+
+
+def _p_value(p: float | None, otherwise: str) -> str:
+    return otherwise if p is None else "<0.01" if p < 0.01 else f"{p:.3f}"
 
 
 def comparison_caption(result: Comparison) -> str:
     data = result.data
     caption = (
         f"{result.column.upper()} accuracy in percent on {data['test']['words']:,} test words"
+        + (f", after training on {data['share']:.3g} of the corpus" if data["share"] < 1 else "")
         + (f", by {data['folds']}-fold cross-validation" if data["folds"] else "")
         + (f", as the mean of {data['seeds']} seeds" if data["seeds"] > 1 else "")
         + ". Intervals resample sentences; p is from a paired permutation test against the best, "
         "with Holm's correction."
     )
+    if _is_varied(result):
+        caption += (
+            " Each kind's setting is picked on the dev set and marked *, and only a pick can be "
+            "the best. The second p tests any other setting against its kind's pick."
+        )
     if repeated := data["test_sentences_in_training"]:
         caption += (
             f" {repeated:,} of {data['test']['sentences']:,} test sentences also occur in training."
@@ -84,26 +111,38 @@ def markdown(result: Comparison) -> str:
     def escape(text: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", printable(text))
 
-    headings, rows, _ = comparison_table(result)
-    rule = [":--", *["--:"] * (len(headings) - 1)]
-    lines = [f"| {' | '.join(map(escape, row))} |" for row in (headings, rule, *rows)]
-    return "\n".join([*lines, "", escape(result.verdict), "", escape(comparison_caption(result))])
+    def lay_out(table: Table) -> str:
+        rule = [":--", *["--:"] * (len(table.headings) - 1)]
+        rows = (table.headings, rule, *table.rows)
+        return "\n".join(f"| {' | '.join(map(escape, row))} |" for row in rows)
+
+    parts = [lay_out(comparison_table(result)), escape(result.verdict)]
+    parts.append(escape(comparison_caption(result)))
+    if curves := curve_table(result):
+        parts += [lay_out(curves), CURVE_CAPTION]
+    return "\n\n".join(parts)
 
 
 def latex(result: Comparison) -> str:
-    """A table for the booktabs package."""
+    """Tables for the booktabs package."""
+    caption = f"{result.verdict} {comparison_caption(result)}"
+    parts = [_latex_table(comparison_table(result), caption)]
+    if curves := curve_table(result):
+        parts.append(_latex_table(curves, CURVE_CAPTION))
+    return "\n\n".join(parts)
 
+
+def _latex_table(table: Table, caption: str) -> str:
     def escape(text: str) -> str:
         return printable(text).translate(str.maketrans(_LATEX))
 
-    headings, rows, _ = comparison_table(result)
-    header, *body = (" & ".join(map(escape, row)) + r" \\" for row in (headings, *rows))
+    header, *body = (" & ".join(map(escape, row)) + r" \\" for row in (table.headings, *table.rows))
     return "\n".join(
         [
             *(r"\begin{table*}", r"\centering\footnotesize\setlength{\tabcolsep}{3pt}"),
-            rf"\begin{{tabular}}{{l{'r' * (len(headings) - 1)}}}",
+            rf"\begin{{tabular}}{{l{'r' * (len(table.headings) - 1)}}}",
             *(r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"),
-            rf"\caption{{{escape(result.verdict)} {escape(comparison_caption(result))}}}",
+            rf"\caption{{{escape(caption)}}}",
             r"\end{table*}",
         ]
     )
@@ -134,8 +173,29 @@ def f_score_table(heading: str, scores: Mapping[str, Mapping[str, float]]) -> Ta
     return Table([heading, "Precision", "Recall", "F1", *["Words"] * counted], rows)
 
 
-def confusion_table(column: str, scores: Mapping[str, Any]) -> Table:
+def confusion_table(columns: Mapping[str, Mapping[str, Any]], count: int | None = None) -> Table:
     rows = [
-        [each["gold"], each["predicted"], f"{each['count']:,}"] for each in scores["confusions"]
+        [column, each["gold"], each["predicted"], f"{each['count']:,}"]
+        for column, scores in columns.items()
+        for each in scores["confusions"][:count]
     ]
-    return Table([f"Gold {column}", "Predicted", "Words"], rows, labels=2)
+    return Table(["Column", "Gold", "Taken for", "Words"], rows, labels=3)
+
+
+def worst_table(columns: Mapping[str, Mapping[str, Any]], count: int) -> Table:
+    """For each column, the gold tags with the most errors."""
+    rows = []
+    for column, scores in columns.items():
+        tags = scores["tags"]
+        errors = {tag: round(own["support"] * (1 - own["recall"])) for tag, own in tags.items()}
+        worst = sorted(filter(errors.get, errors), key=lambda tag: -errors[tag])[:count]
+        rows += [
+            [
+                column,
+                tag,
+                *(percent(tags[tag][key]) for key in ("recall", "f1")),
+                f"{errors[tag]:,}",
+            ]
+            for tag in worst
+        ]
+    return Table(["Column", "Worst tags", "Recall", "F1", "Errors"], rows, labels=2)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from postagger.model.file import ModelFile
     from postagger.model.schema import TrainingData
 
-_TAGS_LISTED = 60
+_TAGS_LISTED, _WORST_LISTED = 60, 8
 
 
 def print_json(value: Any) -> None:
@@ -60,24 +60,41 @@ def _show(table: Table) -> None:
         _say()
 
 
-def print_evaluation(result: Evaluation) -> None:
-    _say(f"{result.name} on {result.words:,} words in {result.sentences:,} sentences, in percent")
-    _say()
+def print_evaluation(result: Evaluation, *, full: bool = False) -> None:
+    """The summary comes last, where the eye is when the printing ends."""
     if result.raw is not None:
-        _show(tables.f_score_table("From raw text", result.raw))
-        return
-    _show(tables.summary_table(result.columns))
-    for column, scores in result.columns.items():
-        commonest = list(scores["tags"].items())[: 15 if COLUMNS[column].bundled else _TAGS_LISTED]
-        if commonest:
-            _show(tables.f_score_table(column.upper(), dict(commonest)))
-        if more := len(scores["tags"]) - len(commonest):
-            print(f"--json lists {more} rarer tags too.\n")
-        if scores["confusions"]:
-            _show(tables.confusion_table(column, scores))
+        shown = [tables.f_score_table("From raw text", result.raw)]
+    elif full:
+        shown = [
+            table
+            for column, scores in result.columns.items()
+            for table in (
+                tables.f_score_table(column.upper(), scores["tags"]),
+                tables.confusion_table({column: scores}),
+            )
+        ]
+    else:
+        # A bundle of features, or a lemma, is too rare and too long to earn a row here.
+        plain = {c: s for c, s in result.columns.items() if s["tags"] and not COLUMNS[c].bundled}
+        plain = plain or result.columns
+        count = max(3, _WORST_LISTED // len(plain))
+        shown = [tables.worst_table(plain, count), tables.confusion_table(plain, count)]
+    if result.raw is None:
+        shown.append(tables.summary_table(result.columns))
+    for table in shown:
+        if table.rows:
+            _show(table)
+    _say(
+        f"{result.name} on {result.words:,} words in {result.sentences:,} sentences, in percent."
+        + ("" if full or result.raw else " --full lists every tag.")
+    )
 
 
 def print_comparison(result: Comparison) -> None:
+    if curves := tables.curve_table(result):
+        _show(curves)
+        _say(tables.CURVE_CAPTION)
+        _say()
     if result.models:
         _show(tables.comparison_table(result))
         _say(tables.comparison_caption(result))
@@ -109,7 +126,7 @@ def print_model(model: ModelFile) -> None:
             [str(e.epoch), f"{e.loss:.4f}", percent(e.dev), f"{e.gradient_norm:.3f}"]
             for e in manifest.history
         ]
-        _show(Table(["Epoch", "Loss", "Dev", "Gradient norm"], rows, labels=0))
+        _show(Table(["Epoch", "Loss", "Dev, all tag columns", "Gradient norm"], rows, labels=0))
 
 
 def _print_training_data(data: TrainingData, lead: str) -> None:

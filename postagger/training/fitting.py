@@ -58,7 +58,7 @@ def segmenter_members(
     return pack_segmenter(teach_segmenter(segmenter, paragraphs))
 
 
-def vector_words(settings: Settings) -> list[str]:
+def vector_words(settings: Settings, count: int) -> list[str]:
     """The commonest words of the vector file, if the settings name one."""
     if not settings.embeddings or encoder_named(settings.embeddings):
         return []
@@ -68,7 +68,7 @@ def vector_words(settings: Settings) -> list[str]:
 
     if settings.embeddings in METHODS:
         return []
-    return plain_forms(read_vectors(settings.embeddings, limit=settings.max_vectors).words)
+    return plain_forms(read_vectors(settings.embeddings, limit=count).words)
 
 
 def fit_model(job: Job, segmenter: Members) -> ModelFile:
@@ -115,7 +115,7 @@ def fit_decoding(job: Job, model: ModelFile) -> None:
     manifest = model.manifest
     tags = completed_tags(model, job.train)
     manifest.agreement = learn_agreement(job, tags)
-    if manifest.agreement:
+    if manifest.agreement and job.kind.consults_columns:
         # A word is in doubt if its second tag is at least 1/e as likely as its first.
         calibrate(model, job.dev[:_SENTENCES_FOR_MARGIN], manifest.temperatures)
         leader = next(iter(manifest.agreement.values())).leaders[0]

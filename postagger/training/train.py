@@ -79,7 +79,7 @@ def train(
 
     split = read_split(corpora, options, dev, with_test=text is not None)
     circumstances = Circumstances(teacher is not None, bool(split.dev), base is not None)
-    for remark in request.check_effect({row.name: chosen}, circumstances):
+    for remark in request.check_effect({row.name: [chosen]}, circumstances):
         log.info("%s", remark)
     whole = split.train  # the segmenter needs no dev set, so it learns from what is held out too
     if not split.dev:
@@ -102,7 +102,7 @@ def train(
             f"{len(job.train):,}",
         ),
     )
-    vocabulary = vector_words(chosen) if text is None and base is None else []
+    vocabulary = vector_words(chosen, chosen.max_vectors) if text is None and base is None else []
     segmenter = segmenter_members(whole, base, text, vocabulary)
     if teacher is not None:
         _engage_teacher(job, saved or encoder, request, segmenter)

@@ -68,6 +68,8 @@ VALUES = {
     "--hinge": "multiclass",
     "--kernel": "quadratic",
     "--count": "1",
+    "--vary": "smoothing=1,2",
+    "--sizes": "0.5,1",
     "CORPUS": "b.conllu",
     "FOLDER": "kept",
     "TEXT": "other",

@@ -4,7 +4,7 @@ import pytest
 
 import postagger
 from postagger import PostaggerError
-from support import conllu, run
+from support import SAMPLE, conllu, run
 
 
 def test_scores_worked_out_by_hand(write):
@@ -47,3 +47,12 @@ def test_the_column_is_chosen_by_its_tags(write, en):
     assert list(postagger.evaluate(write("penn", "Dogs/NNS bark/VBP ./."), en).columns) == ["xpos"]
     with pytest.raises(PostaggerError, match=r"(?s)different tags.*subst.*NOUN"):
         postagger.evaluate(write("other", "Dogs/subst bark/fin ./interp"), en)
+
+
+def test_the_summary_fits_a_screen_and_full_lists_every_tag(model_of):
+    short, full = (
+        run("evaluate", SAMPLE, "-m", model_of("hmm"), *f).stdout for f in ([], ["--full"])
+    )
+    assert len(short.splitlines()) < 35 and "Worst tags" in short and "Accuracy" in short
+    tags = {tag for each in postagger.read_corpus(SAMPLE) for tag in each.tags("xpos")}
+    assert tags <= set(full.split()) and not tags <= set(short.split())

@@ -16,4 +16,4 @@ from support import ROOT
 )
 def test_every_setting_of_the_recipe_takes_effect(kind, flags, run):
     request = Request(ROOT / "models" / "en.toml", flags)
-    assert request.check_effect({kind: request.resolve(KINDS[kind], {})}, run) == []
+    assert request.check_effect({kind: [request.resolve(KINDS[kind], {})]}, run) == []

@@ -15,6 +15,7 @@ SCORERS = {
     "neural": "postagger.tagging.scorers.neural:NeuralScorer",
     "scan": "postagger.tagging.scorers.scan:ScanScorer",
     "linear": "postagger.tagging.scorers.linear:LinearScorer",
+    "chain": "postagger.tagging.scorers.chain:ChainScorer",
     "knn": "postagger.tagging.scorers.knn:NeighborScorer",
     "transformer": "postagger.tagging.scorers.transformer:TransformerScorer",
 }

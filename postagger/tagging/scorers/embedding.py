@@ -4,17 +4,17 @@ import numpy as np
 
 from postagger.features.hashing import KeyIndex
 from postagger.features.spelling import Spelling
-from postagger.features.words import Vocabulary, form_inputs
+from postagger.features.words import form_inputs
 from postagger.model.file import ModelFile
 from postagger.model.schema import NetworkStructure
-from postagger.model.vectors import piece_vectors
+from postagger.model.vectors import piece_vectors, vocabulary_of
 from postagger.tagging.scorers.runtime import load_graph
 
 
 class FormEncoder:
     def __init__(self, model: ModelFile) -> None:
         self._with_characters = model.structure(NetworkStructure).characters
-        self._vocabulary = Vocabulary(model.array("word_keys"), model.array("word_rows"))
+        self._vocabulary = vocabulary_of(model)
         self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
         self._affixes = KeyIndex(model.array("affixes"))
         self._pieces = piece_vectors(model)

@@ -15,9 +15,11 @@ import numpy as np
 from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, Templates
+from postagger.features.short_vectors import ShortVectors, row_products
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import NeighborStructure
+from postagger.model.vectors import short_vectors
 from postagger.tagging.scorers import Reading
 from postagger.tagging.scorers.linear import window_rows
 
@@ -28,6 +30,7 @@ LEVELS = Templates(
 )
 _LEVEL_DOUBT = np.array([3, 3, 3, 3, 3, 0.7, 0.7], np.float32)
 _PLACE_WEIGHTS = np.array([14, 36, 120, 36, 12], np.float32)[:, None]
+_VECTOR_AXES, _VECTOR_SCALE = 8, 0.15
 REACH = 2
 _CELLS_SEARCHED = 6
 
@@ -51,8 +54,14 @@ def profiles(counts: np.ndarray, axes: np.ndarray) -> np.ndarray:
     estimate = np.full(counts[:, 0].shape, 1 / counts.shape[2], np.float32)
     for level, doubt in zip(counts.swapaxes(0, 1), _LEVEL_DOUBT, strict=True):
         estimate = (level + doubt * estimate) / (level.sum(1, keepdims=True) + doubt)
-    projected: np.ndarray = np.einsum("ft,ta->fa", np.sqrt(estimate), axes)
-    return projected
+    return row_products(np.sqrt(estimate), axes)
+
+
+def vector_axes(vectors: ShortVectors | None, spelling: Spelling) -> np.ndarray:
+    """What the forms' pretrained vectors add to their profiles, [forms, axes]."""
+    if vectors is None:
+        return np.zeros((len(spelling), 0), np.float32)
+    return (vectors.embed(spelling)[:, :_VECTOR_AXES] * _VECTOR_SCALE).clip(-1, 1)
 
 
 def points(windows: np.ndarray) -> np.ndarray:
@@ -96,12 +105,17 @@ class NeighborScorer:
         self._neighbors = model.structure(NeighborStructure).neighbors
         self._features = KeyIndex(model.array("features"))
         self._columns = {column: _Column(model, column) for column in {*columns, *consulted}}
+        self._vectors = short_vectors(model)
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
-        found = self._features.find(LEVELS.hash(Spelling(forms).attributes()))
+        found = self._features.find(LEVELS.hash((spelling := Spelling(forms)).attributes()))
         inside = np.array(list(map(bool, forms)))[:, None]
-        return [profiles(each.counts[found], each.axes) * inside for each in self._columns.values()]
+        more = vector_axes(self._vectors, spelling)
+        return [
+            np.hstack([profiles(each.counts[found], each.axes), more]) * inside
+            for each in self._columns.values()
+        ]
 
     def read(self, batch: Batch) -> Reading:
         rows = window_rows(self._cache, batch, REACH)

@@ -1,6 +1,6 @@
 """Scoring with weights over window features: most-frequent, nb, logreg, svm and perceptron."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,13 +8,17 @@ from postagger.batching import cut
 from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, Templates, windows_of
+from postagger.features.short_vectors import row_products
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.model.file import ModelFile
 from postagger.model.schema import LinearStructure
+from postagger.model.vectors import short_vectors
 from postagger.tagging.scorers import Reading
 
 # The form that stands beyond each end of a sentence. No real word is empty.
 EDGE = ""
+# The places, around a word, whose vectors count.
+VECTOR_OFFSETS = (-1, 0, 1)
 
 
 def window_rows(cache: FormCache, batch: Batch, reach: int) -> np.ndarray:
@@ -36,24 +40,37 @@ class LinearScorer:
         self._templates = templates
         self._consulted = {column: model.array(f"weights-{column}") for column in consulted}
         self._biases = {c: model.array(f"bias-{c}") for c in (*columns, *consulted)}
+        self._vectors = short_vectors(model)
+        # [VECTOR_OFFSETS, size, tags]
+        self._vector_weights = {
+            c: model.array(f"vector_weights-{c}") for c in self._biases if self._vectors
+        }
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
-        """The attributes, then for each column what the form adds from each place in a window."""
-        attributes = Spelling(forms).attributes()
+        """Attributes, vectors, and by column what the form adds from each place in a window."""
+        attributes = (spelling := Spelling(forms)).attributes()
+        vectors = self._vectors.embed(spelling) if self._vectors else np.zeros((len(forms), 0))
         everywhere = attributes[:, None].repeat(2 * self._singles.reach + 1, axis=1)
         found = self._features.find(self._singles.hash(everywhere)).T
-        tables = [attributes]
-        for weights in self._weights.values():
+        tables = [attributes, vectors]
+        for column, weights in self._weights.items():
             sums = np.zeros((2 * self._reach + 1, len(forms), weights.shape[1]), np.float32)
             for (offset,), places in zip(self._singles.offsets, found, strict=True):
                 sums[offset + self._reach] += weights.take(places, axis=0)
+            for place, own in self._by_place(column):
+                sums[place] += row_products(vectors, own)
             tables += list(sums)
         return tables
 
+    def _by_place(self, column: str) -> Iterator[tuple[int, np.ndarray]]:
+        """The places in a window whose vectors count, each with its weights."""
+        places = (offset + self._reach for offset in VECTOR_OFFSETS)
+        return zip(places, self._vector_weights.get(column, ()), strict=False)
+
     def read(self, batch: Batch) -> Reading:
         rows = window_rows(self._cache, batch, self._reach)
-        attributes, *sums = self._cache.tables
+        attributes, vectors, *sums = self._cache.tables
         sums_of = dict(
             zip(self._weights, cut(sums, [rows.shape[1]] * len(self._weights)), strict=True)
         )
@@ -70,6 +87,8 @@ class LinearScorer:
             else:  # to cache sums for so few words would not pay
                 hashes = self._templates.hash(attributes.take(rows[words], axis=0))
                 weights, found = self._consulted[column], self._features.find(hashes).T
+                for place, own in self._by_place(column):
+                    total += row_products(vectors.take(rows[words, place], axis=0), own)
             for places in found:
                 total += weights.take(places, axis=0)
             return total

@@ -3,50 +3,50 @@
 import faiss
 import numpy as np
 
-from postagger.features.hashing import KeyIndex, neighbours
+from postagger.features.hashing import neighbours
 from postagger.features.spelling import Spelling
 from postagger.model.members import Members, pack
 from postagger.model.schema import NeighborStructure
-from postagger.tagging.scorers.knn import LEVELS, REACH, faiss_threads, points, profiles
-from postagger.training.baselines.linear import MOST_WEIGHTS, labels_of
+from postagger.tagging.scorers.knn import (
+    LEVELS,
+    REACH,
+    faiss_threads,
+    points,
+    profiles,
+    vector_axes,
+)
+from postagger.training.baselines.levels import Levels
+from postagger.training.baselines.linear import labels_of, most_features
+from postagger.training.baselines.vectors import pretrained_vectors
 from postagger.training.examples import gold_examples
 from postagger.training.job import Job, ScorerParts
 
 _MOST_AXES = 24
-# Affixes and shapes are there for unseen words, which behave like rare ones.
-_RARE, _SPELLING_LEVELS = 10, 5
+_SPELLING_LEVELS = slice(1, 5)
 
 
 def fit_knn(job: Job) -> ScorerParts:
     examples = gold_examples(job.train, job.tagsets)
-    distinct: dict[str, int] = {}
-    rows = np.array([distinct.setdefault(f, len(distinct)) for e in examples for f in e.forms])
-    hashes = LEVELS.hash(Spelling(list(distinct)).attributes())
-    most_tags = max(map(len, job.tagsets.values()))
-    keys, uses = np.unique(hashes[rows], return_counts=True)
-    keys = np.sort(keys[np.argsort(-uses, kind="stable")[: MOST_WEIGHTS // most_tags]])
-    levels = KeyIndex(keys).find(hashes)[rows]  # [words, levels]
-    counted = levels < len(keys)
-    counted[np.bincount(rows)[rows] > _RARE, 1:_SPELLING_LEVELS] = False
-    windows = neighbours(np.array([len(example.forms) for example in examples]), REACH)
+    levels = Levels(examples, LEVELS, _SPELLING_LEVELS, most_features(job.tagsets))
+    words, windows = len(levels.features), neighbours(levels.batch.lengths, REACH)
+    pretrained = pretrained_vectors(job)
+    more = vector_axes(pretrained.vectors, Spelling(levels.batch.forms))[levels.batch.numbers]
 
-    members = pack(features=keys)
+    members = pack(features=levels.keys)
     for (column, tags), labels in zip(job.tagsets.items(), labels_of(examples), strict=True):
-        votes = counted & (labels >= 0)[:, None]
-        counts = np.zeros((len(keys) + 1, len(tags)), np.int32)
-        np.add.at(counts, (levels, labels[:, None]), votes)
+        votes, counts = levels.votes(labels), levels.counts(labels, len(tags))
         axes = _axes(counts)
-        found = [np.zeros((1, axes.shape[1]), np.float32)]
-        for part in np.array_split(np.arange(len(rows)), len(rows) * most_tags // 500_000 + 1):
+        found = [np.zeros((1, axes.shape[1] + more.shape[1]), np.float32)]
+        for part in np.array_split(np.arange(words), words * len(tags) // 500_000 + 1):
             # A word's own tag is left out of its profile, as it would be for a new word.
-            others = counts[levels[part]].astype(np.float32)
+            others = counts[levels.features[part]].astype(np.float32)
             others[np.arange(len(part)), :, labels[part]] -= votes[part]
-            found.append(profiles(others, axes))
+            found.append(np.hstack([profiles(others, axes), more[part]]))
         located = points(np.concatenate(found)[windows[labels >= 0] + 1])
         members |= pack(**{f"counts-{column}": counts, f"axes-{column}": axes})
         with faiss_threads(job.threads):
             members |= _index(column, located, labels[labels >= 0], job.settings.seed)
-    return ScorerParts(NeighborStructure(neighbors=job.settings.neighbors), members)
+    return pretrained.parts(NeighborStructure(neighbors=job.settings.neighbors), members)
 
 
 def _axes(counts: np.ndarray) -> np.ndarray:

@@ -17,17 +17,19 @@ from sklearn.svm import LinearSVC
 
 from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
-from postagger.features.hashing import Templates
+from postagger.features.hashing import Templates, windows_of
+from postagger.features.short_vectors import ShortVectors
 from postagger.features.spelling import ATTRIBUTES, Spelling
 from postagger.io.workers import interruptibly
-from postagger.model.members import pack
+from postagger.model.members import Members, pack
 from postagger.model.schema import LinearStructure
-from postagger.tagging.scorers.linear import window_rows
-from postagger.training.examples import Example, augmented, gold_examples
+from postagger.tagging.scorers.linear import EDGE, VECTOR_OFFSETS, window_rows
+from postagger.training.baselines.vectors import pretrained_vectors
+from postagger.training.examples import Example, Tagsets, augmented, gold_examples
 from postagger.training.job import Job, ScorerParts
 from postagger.training.matrices import one_hot
 
-_FEATURES = [
+FEATURES = [
     *("form@0", "word@0", "shape@0", "initial@0 length@0", "initial@0 suffix2@0"),
     *(f"prefix{size}@0" for size in (1, 2, 3, 4)),
     *(f"suffix{size}@0" for size in (1, 2, 3, 4, 5)),
@@ -47,11 +49,23 @@ _CROSSED = [
 ]
 # For one column: features times tags. With many tags, the rarer features are left out.
 MOST_WEIGHTS = 25_000_000
+# How large a vector's numbers are beside a feature's 1, and how much their Gaussians count in `nb`.
+_VECTOR_SCALE, _GAUSSIAN_WEIGHT = 0.2, 0.5
 
 
-class _Weights(NamedTuple):
+class Weights(NamedTuple):
     features: np.ndarray  # [features, tags]
     bias: np.ndarray  # [tags]
+    vectors: np.ndarray | None = None  # [the width of a window's vectors, tags]
+
+
+class _Inputs(NamedTuple):
+    features: sparse.csr_matrix  # [words, features]
+    vectors: np.ndarray  # [words, their own and their neighbours' side by side]
+
+
+def most_features(tagsets: Tagsets) -> int:
+    return MOST_WEIGHTS // max(map(len, tagsets.values()))
 
 
 def baseline_examples(job: Job) -> list[Example]:
@@ -68,18 +82,19 @@ def labels_of(examples: list[Example]) -> np.ndarray:
 
 
 def fit_most_frequent(job: Job) -> ScorerParts:
-    def learn(matrix: Any, labels: np.ndarray, tags: int) -> _Weights:
-        counts = _count(matrix, labels, tags, smoothing=1).feature_count_.T
+    def learn(given: _Inputs, labels: np.ndarray, tags: int) -> Weights:
+        counts = _count(given.features, labels, tags, smoothing=1).feature_count_.T
         prior = counts.sum(0) / counts.sum()
-        return _Weights(np.log(counts + 0.5 * prior) - np.log(prior), np.log(prior))
+        return Weights(np.log(counts + 0.5 * prior) - np.log(prior), np.log(prior))
 
     return _fit(job, ["form@0"], learn)
 
 
 def fit_bayes(job: Job) -> ScorerParts:
-    def learn(matrix: Any, labels: np.ndarray, tags: int) -> _Weights:
-        model = _count(matrix, labels, tags, job.settings.smoothing)
-        return _Weights(model.feature_log_prob_.T, model.class_log_prior_)
+    def learn(given: _Inputs, labels: np.ndarray, tags: int) -> Weights:
+        model = _count(given.features, labels, tags, job.settings.smoothing)
+        slopes, offsets = _gaussians(given.vectors, labels, tags)
+        return Weights(model.feature_log_prob_.T, model.class_log_prior_ + offsets, slopes)
 
     return _fit(job, _BAYES_FEATURES, learn)
 
@@ -92,13 +107,13 @@ def fit_logreg(job: Job) -> ScorerParts:
     # scikit-learn 1.10 takes the inverse of C, and warns of C itself.
     has_alpha = "alpha" in model.get_params()
     model.set_params(**{"alpha": 1 / settings.cost} if has_alpha else {"C": settings.cost})
-    return _fit(job, _FEATURES, partial(_learn_with, model))
+    return _fit(job, FEATURES, partial(_learn_with, model))
 
 
 def fit_svm(job: Job) -> ScorerParts:
-    settings, features = job.settings, _FEATURES
+    settings, features = job.settings, FEATURES
     if settings.kernel == "quadratic":
-        features = list(dict.fromkeys([*_FEATURES, *map(" ".join, combinations(_CROSSED, 2))]))
+        features = list(dict.fromkeys([*FEATURES, *map(" ".join, combinations(_CROSSED, 2))]))
     loss = "crammer_singer" if settings.hinge == "multiclass" else "ovr"
     model = LinearSVC(
         C=settings.cost, multi_class=loss, dual=True, tol=0.1, random_state=settings.seed
@@ -117,32 +132,54 @@ def fit_perceptron(job: Job) -> ScorerParts:
         tol=None,
         random_state=job.settings.seed,
     )
-    return _fit(job, _FEATURES, partial(_learn_with, model))
+    return _fit(job, FEATURES, partial(_learn_with, model))
 
 
 def _fit(
-    job: Job, features: list[str], learn: Callable[[Any, np.ndarray, int], _Weights]
+    job: Job, features: list[str], learn: Callable[[_Inputs, np.ndarray, int], Weights]
 ) -> ScorerParts:
     """`learn` takes the features of the labelled words, their labels and the number of tags."""
     examples, templates = baseline_examples(job), Templates(features, ATTRIBUTES)
-    most = MOST_WEIGHTS // max(map(len, job.tagsets.values()))
-    keys, matrix = _feature_matrix(examples, templates, most)
+    keys, matrix = feature_matrix(examples, templates, job.tagsets)
+    pretrained = pretrained_vectors(job)
+    vectors = _window_vectors(examples, pretrained.vectors)
     members = pack(features=keys)
     for (column, tags), labels in zip(job.tagsets.items(), labels_of(examples), strict=True):
-        rows = matrix if labels.min() >= 0 else matrix[labels >= 0]
+        known = labels >= 0
+        given = _Inputs(matrix, vectors) if known.all() else _Inputs(matrix[known], vectors[known])
         if len(tags) == 1:
-            weights, bias = np.zeros((len(keys), 1)), np.zeros(1)
+            weights = Weights(
+                np.zeros((len(keys), 1)), np.zeros(1), np.zeros((vectors.shape[1], 1))
+            )
         else:
-            weights, bias = learn(rows, labels[labels >= 0], len(tags))
-        # Only differences between tags matter, and centred weights lose less to 16 bits.
-        weights = np.pad(weights - np.median(weights, axis=1, keepdims=True), ((0, 1), (0, 0)))
-        arrays = {f"weights-{column}": weights.astype(np.float16)}
-        members |= pack(**arrays, **{f"bias-{column}": bias.astype(np.float32)})
-    return ScorerParts(LinearStructure(templates=templates.names), members)
+            weights = learn(given, labels[known], len(tags))
+        members |= pack_weights(column, weights)
+    return pretrained.parts(LinearStructure(templates=templates.names), members)
 
 
-def _feature_matrix(
-    examples: list[Example], templates: Templates, most: int
+def pack_weights(column: str, weights: Weights) -> Members:
+    # Only differences between tags matter, and centred weights lose less to 16 bits.
+    centred = weights.features - np.median(weights.features, axis=1, keepdims=True)
+    arrays = {
+        f"weights-{column}": np.pad(centred, ((0, 1), (0, 0))).astype(np.float16),
+        f"bias-{column}": weights.bias.astype(np.float32),
+    }
+    if weights.vectors is not None and weights.vectors.size:
+        by_place = weights.vectors.reshape(len(VECTOR_OFFSETS), -1, len(weights.bias))
+        arrays[f"vector_weights-{column}"] = by_place.astype(np.float32)
+    return pack(**arrays)
+
+
+def _window_vectors(examples: list[Example], vectors: ShortVectors | None) -> np.ndarray:
+    batch = Batch.of([each.forms for each in examples])
+    if vectors is None:
+        return np.zeros((len(batch.numbers), 0), np.float32)
+    windows = windows_of(batch.numbers, batch.lengths, max(VECTOR_OFFSETS))
+    return vectors.embed(Spelling([*batch.forms, EDGE]))[windows].reshape(len(windows), -1)
+
+
+def feature_matrix(
+    examples: list[Example], templates: Templates, tagsets: Tagsets
 ) -> tuple[np.ndarray, sparse.csr_matrix]:
     """The sorted hashes of the features that are kept, and which of them each word has."""
     cache = FormCache(lambda forms: [Spelling(forms).attributes()])
@@ -160,19 +197,31 @@ def _feature_matrix(
         total += len(found)
     del hashes
     key, count = np.concatenate(keys), np.concatenate(counts)
-    kept = np.argsort(-count, kind="stable")[: min(most, np.count_nonzero(count))]
+    kept = np.argsort(-count, kind="stable")[: min(most_features(tagsets), np.count_nonzero(count))]
     kept = kept[key[kept].argsort()]
     return key[kept], one_hot(np.column_stack(numbers), total)[:, kept]
 
 
-def _learn_with(estimator: Any, matrix: Any, labels: np.ndarray, tags: int) -> _Weights:
+def _learn_with(estimator: Any, given: _Inputs, labels: np.ndarray, tags: int) -> Weights:
+    matrix = given.features
+    if given.vectors.size:
+        matrix = sparse.hstack([matrix, sparse.csr_matrix(given.vectors * _VECTOR_SCALE)], "csr")
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         warnings.filterwarnings("ignore", "The number of unique classes")
         model = interruptibly(lambda: clone(estimator).fit(matrix, labels))
     weights, bias = model.coef_.T, model.intercept_
     if weights.shape[1] == 1:  # scikit-learn gives two classes one column
-        return _Weights(np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2)
-    return _Weights(weights, bias)
+        weights, bias = np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
+    of_features, of_vectors = np.split(weights, [given.features.shape[1]])
+    return Weights(of_features, bias, of_vectors * _VECTOR_SCALE)
+
+
+def _gaussians(vectors: np.ndarray, labels: np.ndarray, tags: int) -> tuple[np.ndarray, np.ndarray]:
+    """Slopes and offsets: where all tags share its variance, a Gaussian's log density is linear."""
+    sums = one_hot(labels[:, None], tags).T @ vectors
+    means = sums / (np.bincount(labels, minlength=tags)[:, None] + 1)
+    slopes = _GAUSSIAN_WEIGHT * means / ((vectors - means[labels]).var(0) + 0.01)
+    return slopes.T, -(slopes * means).sum(1) / 2
 
 
 def _count(matrix: Any, labels: np.ndarray, tags: int, smoothing: float) -> Any:

@@ -11,11 +11,12 @@ from postagger.features.hashing import KeyIndex
 from postagger.features.spelling import CHARACTER_IDS, Spelling
 from postagger.features.words import AFFIX_BAGS, affix_hashes, form_inputs
 from postagger.model.members import Members, pack, pack_words
+from postagger.model.vectors import pack_vocabulary
 from postagger.settings import Settings
 from postagger.training.export.builder import FLOAT, INDEX, GraphBuilder, Scale
 from postagger.training.export.network import pack_embeddings
 from postagger.training.networks.layers import Dense, Dropout, Stored, stored_as
-from postagger.training.networks.word_table import WordTable
+from postagger.training.pretrained.word_table import WordTable
 
 _CHARACTER_SIZE = 24
 # A hidden word mostly keeps its pretrained vector, as most unseen words will have one.
@@ -133,7 +134,7 @@ class Embedder(nn.Module):
         return (
             pack_words("words", (word if word in table.readable else "" for word in table.words))
             | pack_embeddings(vectors)
-            | pack(word_keys=table.vocabulary.index.keys, word_rows=table.vocabulary.table)
+            | pack_vocabulary(table.vocabulary)
             | pack(affixes=self.affix_index.keys)
         )
 

@@ -23,7 +23,7 @@ from postagger.training.networks.embedder import Embedder
 from postagger.training.networks.encoder import ContextEncoder
 from postagger.training.networks.layers import Dropout, Stored, stored_as
 from postagger.training.networks.reviewer import Reviewer
-from postagger.training.networks.word_table import WordTable
+from postagger.training.pretrained.word_table import WordTable
 
 _ROUND_SIZE = 64
 

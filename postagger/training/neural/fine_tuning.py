@@ -10,10 +10,10 @@ from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary, word_hashes
 from postagger.identifiers import looks_like_identifier
 from postagger.model.file import ModelFile
-from postagger.model.vectors import piece_vectors, word_embeddings
+from postagger.model.vectors import piece_vectors, vocabulary_of, word_embeddings
 from postagger.training.export.builder import read_weights
 from postagger.training.networks.tagger import TaggerNetwork
-from postagger.training.networks.word_table import WordTable, words_to_learn
+from postagger.training.pretrained.word_table import WordTable, words_to_learn
 from postagger.training.privacy import RARE_BELOW
 
 
@@ -21,7 +21,7 @@ def inherited_words(base: ModelFile, counts: Counter[str]) -> WordTable:
     """The model's words with their embeddings, then the corpus's new ones."""
     words, vectors = word_embeddings(base)
     with base.reading():
-        known = Vocabulary(base.array("word_keys"), base.array("word_rows"))
+        known = vocabulary_of(base)
         hashes = known.hashes(len(words))
     # A word that the model spells out and its corpus lacks came with public vectors.
     named = list(filter(None, words))

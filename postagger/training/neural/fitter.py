@@ -9,14 +9,12 @@ from itertools import islice
 from postagger.batching import batched
 from postagger.features.batch import Batch
 from postagger.forms import plain_forms
-from postagger.io.notices import log
 from postagger.settings import Settings
 from postagger.training.examples import augmented, gold_examples
 from postagger.training.export.transformer import export_transformer
 from postagger.training.export.trial import exportable_network
 from postagger.training.job import Job, ScorerParts
 from postagger.training.networks.tagger import TaggerNetwork
-from postagger.training.networks.word_table import build_word_table
 from postagger.training.neural.fine_tuning import inherit_weights, inherited_words
 from postagger.training.neural.loop import GoldData, TrainingData
 from postagger.training.neural.rehearsal import rehearsal
@@ -26,6 +24,7 @@ from postagger.training.neural.running import (
     run_training,
     torch_state,
 )
+from postagger.training.pretrained.word_table import build_word_table
 from postagger.training.teaching.distillation import DistilledData
 
 _MOST_SAMPLED, _SAMPLED_AT_ONCE = 4_000_000, 10_000
@@ -36,8 +35,6 @@ def fit_network(job: Job) -> ScorerParts:
     counts = Counter(form for sentence in job.train for form in plain_forms(sentence.forms))
     counts += data.common_words()
     table = inherited_words(job.base, counts) if job.base else build_word_table(job, counts)
-    if table.coverage is not None:
-        log.info("Vectors cover %.1f%% of the corpus's words.", 100 * table.coverage)
     with torch_state(job):
         network = TaggerNetwork(job.kind, job.settings, job.tagsets, table)
         if job.base is not None:

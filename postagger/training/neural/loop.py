@@ -76,7 +76,8 @@ class Trainer:
             while len(self.history) < self.epochs and not self._out_of_patience():
                 started = time.perf_counter()
                 record = self._train_epoch(advance)
-                record.dev = self._dev_accuracy(dev) if dev else None
+                right, labelled = self._score(dev)
+                record.dev = right.total() / max(labelled.total(), 1) if dev else None
                 self.history.append(record)
                 if self._best_epoch() == len(self.history):
                     weights = self.network.trainable().items()
@@ -86,7 +87,7 @@ class Trainer:
                 log.info(
                     "epoch %d/%d  loss %.4f%s  gradient norm %.2f  %.1f s",
                     *(record.epoch, self.epochs, record.loss),
-                    f"  dev {record.dev:.2%}" if dev else "",
+                    "".join(f"  dev {c} {right[c] / n:.2%}" for c, n in (+labelled).items()),
                     *(record.gradient_norm, time.perf_counter() - started),
                 )
         if self._best_epoch() < len(self.history):
@@ -160,19 +161,19 @@ class Trainer:
         return torch.stack(losses).mean() / len(tags)
 
     @torch.no_grad()
-    def _dev_accuracy(self, dev: Sequence[Sentence]) -> float:
-        """Accuracy over the labelled words of all columns together."""
+    def _score(self, dev: Sequence[Sentence]) -> tuple[Counter[str], Counter[str]]:
+        """For each column, the words that are right and those that have a label."""
         self.network.eval()
         ordered = sorted(dev, key=len)
-        step = max(1, len(dev) * 1000 // count_words(dev))
-        right = labelled = 0
+        step = max(1, len(dev) * 1000 // max(1, count_words(dev)))
+        right, labelled = Counter[str](), Counter[str]()
         for start in range(0, len(ordered), step):
             batch = ordered[start : start + step]
             for column, scores in self._scores([each.forms for each in batch])[-1].items():
                 gold = tag_numbers(batch, column, self.network.tagsets[column])
-                right += int((scores.argmax(1).cpu().numpy() == gold).sum())
-                labelled += int((gold >= 0).sum())
-        return right / max(labelled, 1)
+                right[column] += int((scores.argmax(1).cpu().numpy() == gold).sum())
+                labelled[column] += int((gold >= 0).sum())
+        return right, labelled
 
     def _save(self, checkpoint: Checkpoint) -> None:
         is_over = len(self.history) == self.epochs

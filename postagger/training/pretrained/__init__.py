@@ -1,1 +1,1 @@
-"""Pretrained encoders from Hugging Face, and what is taken from them."""
+"""What training starts from: word vectors, and pretrained encoders from Hugging Face."""

@@ -9,7 +9,7 @@ from postagger.kinds import KINDS
 from postagger.settings import Request
 from postagger.training.networks.layers import ACTIVATIONS
 from postagger.training.networks.tagger import TaggerNetwork
-from postagger.training.networks.word_table import WordTable
+from postagger.training.pretrained.word_table import WordTable
 from support import TAGSETS, TINY, assert_export_matches
 
 NETWORKS = ("mlp", "cnn", "rnn", "birnn", "lstm", "bilstm", "gru", "bigru")

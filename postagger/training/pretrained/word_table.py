@@ -1,7 +1,8 @@
-"""A network's vocabulary: the corpus's words, then the commonest words that have a vector."""
+"""A model's vocabulary: the corpus's words, then the commonest words that have a vector."""
 
 from collections import Counter
 from collections.abc import Collection
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +13,16 @@ from postagger.features.spelling import Spelling
 from postagger.features.words import Vocabulary, word_hashes
 from postagger.forms import fold_case, plain_forms
 from postagger.identifiers import looks_like_identifier
+from postagger.io.notices import log
+from postagger.io.workers import Worker
 from postagger.settings import encoder_named
 from postagger.training.job import Job
-from postagger.training.pretrained.pieces import piece_table
 from postagger.training.privacy import RARE_BELOW
 
 
 @dataclass
 class WordTable:
-    """The words that a network knows, with what is known of each before training."""
+    """The words that a model knows, with what is known of each before training."""
 
     # An empty string stands for a word that an earlier model knows only by its hash.
     words: list[str]
@@ -44,11 +46,25 @@ def words_to_learn(counts: Counter[str]) -> list[str]:
 
 
 def build_word_table(job: Job, counts: Counter[str]) -> WordTable:
+    if encoder_named(job.settings.embeddings) and not job.kind.is_neural:
+        # An encoder brings torch, which must not meet faiss in a baseline's process.
+        with closing(Worker()) as worker:
+            table = worker.submit(_word_table, job, counts).result()
+    else:
+        table = _word_table(job, counts)
+    if table.coverage is not None:
+        log.info("Vectors cover %.1f%% of the corpus's words.", 100 * table.coverage)
+    return table
+
+
+def _word_table(job: Job, counts: Counter[str]) -> WordTable:
     words, settings = words_to_learn(counts), job.settings
     readable = {word for word in words if counts[word] >= RARE_BELOW}
     if not settings.embeddings:
         return WordTable(words, Vocabulary.of(words), counts, readable)
     if encoder := encoder_named(settings.embeddings):
+        from postagger.training.pretrained.pieces import piece_table
+
         pieces, coverage = piece_table(encoder, counts)
         vocabulary = Vocabulary.of(words)
         return WordTable(words, vocabulary, counts, readable, coverage=coverage, pieces=pieces)
@@ -57,7 +73,7 @@ def build_word_table(job: Job, counts: Counter[str]) -> WordTable:
     from postagger.embeddings.reading import read_vectors
 
     if settings.embeddings in METHODS:
-        options = VectorSettings(settings.embeddings, min_count=1, epochs=15, seed=settings.seed)
+        options = VectorSettings(settings.embeddings, min_count=1, seed=settings.seed)
         found = build_vectors(lambda: (plain_forms(each.forms) for each in job.train), options)
         spelled = found.words
     else:
