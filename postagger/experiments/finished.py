@@ -28,10 +28,9 @@ class FinishedModels:
         """Named by all that the model depends on, so that no changed setting or corpus finds it."""
         job = trial.job
         named = (job.settings.embeddings.removeprefix(HUGGING_FACE), job.settings.encoder)
-        paths = [each for name in filter(None, named) for each in (name, *Path(name).glob("*"))]
-        files = sorted(
-            (os.path.getsize(p), os.path.getmtime(p)) for p in paths if os.path.isfile(p)
-        )
+        roots = [Path(name) for name in named if name]
+        paths = filter(os.path.isfile, (p for root in roots for p in (root, *root.glob("*"))))
+        files = sorted((path.stat().st_size, path.stat().st_mtime) for path in paths)
         described = [__version__, job.kind.name, job.settings, [*job.tagsets, *job.derived], files]
         described += [trial.data_key, list(map(zlib.crc32, trial.segmenter.values()))]
         key = hashlib.sha256(msgspec.json.encode(described)).hexdigest()

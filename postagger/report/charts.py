@@ -108,7 +108,8 @@ class Charts:
         figure, axes = _new()
         for model in models:
             point = model["words_per_second"], 100 * model["accuracy"]
-            axes.plot(*point, markersize=7, **self._looks[model["name"]] | {"linestyle": ""})
+            look: Any = self._looks[model["name"]] | {"linestyle": ""}
+            axes.plot(*point, markersize=7, **look)
         axes.set(xscale="log", xlabel="Words per second on one core", ylabel="Accuracy (%)")
         axes.margins(0.1)
         _label_logarithms(axes)

@@ -83,15 +83,10 @@ class _Lattice:
         is_origin = np.zeros(len(states.counts))
         is_origin[slice(*steps[0]) if forward else self.closing_places] = 1
         weights = is_origin.take(states.owners)
-        if forward:
-            read, written, turns = (
-                self.sources,
-                self.targets,
-                zip(steps[1:], steps[1:], strict=True),
-            )
-        else:
-            read, written, turns = self.targets, self.sources, pairwise(reversed(steps))
-        for (first_linked, last_linked), (first, last) in turns:
+        read, written = (self.sources, self.targets) if forward else (self.targets, self.sources)
+        # The places whose links are followed, and those whose states they lead to.
+        turns = [(later, later if forward else earlier) for earlier, later in pairwise(steps)]
+        for (first_linked, last_linked), (first, last) in turns if forward else reversed(turns):
             links = slice(self.links.bounds[first_linked], self.links.bounds[last_linked])
             start, stop = states.bounds[first], states.bounds[last]
             carried = weights.take(read[links]) * self.odds[links]

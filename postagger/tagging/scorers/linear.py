@@ -8,8 +8,7 @@ from postagger.batching import cut
 from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
 from postagger.features.hashing import KeyIndex, Templates, windows_of
-from postagger.features.short_vectors import row_products
-from postagger.features.spelling import ATTRIBUTES, Spelling
+from postagger.features.short_vectors import Describer, row_products
 from postagger.model.file import ModelFile
 from postagger.model.schema import LinearStructure
 from postagger.model.vectors import short_vectors
@@ -30,27 +29,30 @@ class LinearScorer:
     """Features of a single word are summed once per form; only pairs are looked up per word."""
 
     def __init__(self, model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> None:
-        templates = Templates(model.structure(LinearStructure).templates, ATTRIBUTES)
+        vectors = short_vectors(model)
+        self._describer = Describer(vectors, model.array("centres") if vectors else None)
+        known = self._describer.attributes
+        templates = Templates(model.structure(LinearStructure).templates, known)
         described = list(zip(templates.names, templates.offsets, strict=True))
         self._reach = templates.reach
-        self._singles = Templates([name for name, at in described if len(at) == 1], ATTRIBUTES)
-        self._pairs = Templates([name for name, at in described if len(at) > 1], ATTRIBUTES)
+        self._singles = Templates([name for name, at in described if len(at) == 1], known)
+        self._pairs = Templates([name for name, at in described if len(at) > 1], known)
         self._features = KeyIndex(model.array("features"))
         self._weights = {c: model.array(f"weights-{c}").astype(np.float32) for c in columns}
         self._templates = templates
         self._consulted = {column: model.array(f"weights-{column}") for column in consulted}
         self._biases = {c: model.array(f"bias-{c}") for c in (*columns, *consulted)}
-        self._vectors = short_vectors(model)
         # [VECTOR_OFFSETS, size, tags]
         self._vector_weights = {
-            c: model.array(f"vector_weights-{c}") for c in self._biases if self._vectors
+            column: model.array(f"vector_weights-{column}")
+            for column in self._biases
+            if f"vector_weights-{column}.npy" in model.members
         }
         self._cache = FormCache(self._encode)
 
     def _encode(self, forms: list[str]) -> list[np.ndarray]:
         """Attributes, vectors, and by column what the form adds from each place in a window."""
-        attributes = (spelling := Spelling(forms)).attributes()
-        vectors = self._vectors.embed(spelling) if self._vectors else np.zeros((len(forms), 0))
+        attributes, vectors = self._describer.describe(forms)
         everywhere = attributes[:, None].repeat(2 * self._singles.reach + 1, axis=1)
         found = self._features.find(self._singles.hash(everywhere)).T
         tables = [attributes, vectors]

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from postagger.batching import cut
 from postagger.features.hashing import Templates
+from postagger.features.short_vectors import Describer
 from postagger.features.spelling import ATTRIBUTES
 from postagger.model.members import pack
 from postagger.model.schema import ChainStructure
@@ -28,7 +29,7 @@ from postagger.training.job import Job, ScorerParts
 
 def fit_crf(job: Job) -> ScorerParts:
     examples, templates = baseline_examples(job), Templates(FEATURES, ATTRIBUTES)
-    keys, matrix = feature_matrix(examples, templates, job.tagsets)
+    keys, matrix, _ = feature_matrix(examples, templates, job.tagsets, Describer())
     edges = np.cumsum([0, *(len(each.forms) for each in examples)])
     members = pack(features=keys)
     for (column, tags), labels in zip(job.tagsets.items(), labels_of(examples), strict=True):

@@ -17,14 +17,13 @@ from sklearn.svm import LinearSVC
 
 from postagger.features.batch import Batch
 from postagger.features.cache import FormCache
-from postagger.features.hashing import Templates, windows_of
-from postagger.features.short_vectors import ShortVectors
-from postagger.features.spelling import ATTRIBUTES, Spelling
+from postagger.features.hashing import Templates
+from postagger.features.short_vectors import Describer
 from postagger.io.workers import interruptibly
 from postagger.model.members import Members, pack
 from postagger.model.schema import LinearStructure
-from postagger.tagging.scorers.linear import EDGE, VECTOR_OFFSETS, window_rows
-from postagger.training.baselines.vectors import pretrained_vectors
+from postagger.tagging.scorers.linear import VECTOR_OFFSETS, window_rows
+from postagger.training.baselines.vectors import cluster_centres, pretrained_vectors
 from postagger.training.examples import Example, Tagsets, augmented, gold_examples
 from postagger.training.job import Job, ScorerParts
 from postagger.training.matrices import one_hot
@@ -43,14 +42,19 @@ _BAYES_FEATURES = [
     *("form@0", "word@0", "shape@0", "suffix3@0", "initial@0 suffix2@0", "word@-1", "word@1"),
     *("word@-1 word@0", "word@0 word@1"),
 ]
+# With vectors. Naive Bayes takes only the first three of these.
+_CLUSTER_FEATURES = [
+    *("cluster@-1", "cluster@0", "cluster@1", "cluster@0 shape@0", "cluster@0 suffix2@0"),
+    *("word@0 cluster@1", "cluster@-1 word@0", "cluster@-1 cluster@0 cluster@1"),
+    *(f"cluster@{at} cluster@{at + 1}" for at in (-2, -1, 0, 1)),
+]
 _CROSSED = [
     *("word@0", "suffix2@0", "shape@0", "word@-1", "word@1"),
     *("suffix2@-1", "suffix2@1", "shape@1", "word@-2", "word@2"),
 ]
 # For one column: features times tags. With many tags, the rarer features are left out.
 MOST_WEIGHTS = 25_000_000
-# How large a vector's numbers are beside a feature's 1, and how much their Gaussians count in `nb`.
-_VECTOR_SCALE, _GAUSSIAN_WEIGHT = 0.2, 0.5
+_VECTOR_SCALE = 0.25  # of a vector's numbers, beside a feature's 1
 
 
 class Weights(NamedTuple):
@@ -93,10 +97,9 @@ def fit_most_frequent(job: Job) -> ScorerParts:
 def fit_bayes(job: Job) -> ScorerParts:
     def learn(given: _Inputs, labels: np.ndarray, tags: int) -> Weights:
         model = _count(given.features, labels, tags, job.settings.smoothing)
-        slopes, offsets = _gaussians(given.vectors, labels, tags)
-        return Weights(model.feature_log_prob_.T, model.class_log_prior_ + offsets, slopes)
+        return Weights(model.feature_log_prob_.T, model.class_log_prior_)
 
-    return _fit(job, _BAYES_FEATURES, learn)
+    return _fit(job, _BAYES_FEATURES, learn, _CLUSTER_FEATURES[:3])
 
 
 def fit_logreg(job: Job) -> ScorerParts:
@@ -136,14 +139,17 @@ def fit_perceptron(job: Job) -> ScorerParts:
 
 
 def _fit(
-    job: Job, features: list[str], learn: Callable[[_Inputs, np.ndarray, int], Weights]
+    job: Job,
+    features: list[str],
+    learn: Callable[[_Inputs, np.ndarray, int], Weights],
+    with_vectors: list[str] = _CLUSTER_FEATURES,
 ) -> ScorerParts:
     """`learn` takes the features of the labelled words, their labels and the number of tags."""
-    examples, templates = baseline_examples(job), Templates(features, ATTRIBUTES)
-    keys, matrix = feature_matrix(examples, templates, job.tagsets)
-    pretrained = pretrained_vectors(job)
-    vectors = _window_vectors(examples, pretrained.vectors)
-    members = pack(features=keys)
+    examples, pretrained = baseline_examples(job), pretrained_vectors(job)
+    describer = Describer(pretrained.vectors, cluster_centres(job, pretrained.vectors))
+    templates = Templates(features + with_vectors * bool(pretrained.vectors), describer.attributes)
+    keys, matrix, vectors = feature_matrix(examples, templates, job.tagsets, describer)
+    members = pack(features=keys) | (pack(centres=describer.centres) if pretrained.vectors else {})
     for (column, tags), labels in zip(job.tagsets.items(), labels_of(examples), strict=True):
         known = labels >= 0
         given = _Inputs(matrix, vectors) if known.all() else _Inputs(matrix[known], vectors[known])
@@ -170,20 +176,14 @@ def pack_weights(column: str, weights: Weights) -> Members:
     return pack(**arrays)
 
 
-def _window_vectors(examples: list[Example], vectors: ShortVectors | None) -> np.ndarray:
-    batch = Batch.of([each.forms for each in examples])
-    if vectors is None:
-        return np.zeros((len(batch.numbers), 0), np.float32)
-    windows = windows_of(batch.numbers, batch.lengths, max(VECTOR_OFFSETS))
-    return vectors.embed(Spelling([*batch.forms, EDGE]))[windows].reshape(len(windows), -1)
-
-
 def feature_matrix(
-    examples: list[Example], templates: Templates, tagsets: Tagsets
-) -> tuple[np.ndarray, sparse.csr_matrix]:
-    """The sorted hashes of the features that are kept, and which of them each word has."""
-    cache = FormCache(lambda forms: [Spelling(forms).attributes()])
+    examples: list[Example], templates: Templates, tagsets: Tagsets, describer: Describer
+) -> tuple[np.ndarray, sparse.csr_matrix, np.ndarray]:
+    """The sorted hashes of the kept features, which of them each word has, and its vectors."""
+    cache = FormCache(describer.describe)
     rows = window_rows(cache, Batch.of([each.forms for each in examples]), templates.reach)
+    around = rows.take(np.add(VECTOR_OFFSETS, templates.reach), axis=1, mode="clip")
+    vectors = np.hstack([cache.tables[1].take(place, axis=0) for place in around.T])
     parts = np.array_split(rows, len(rows) // 20_000 + 1)
     hashes = np.concatenate([templates.hash(cache.tables[0][part]) for part in parts])
 
@@ -199,7 +199,7 @@ def feature_matrix(
     key, count = np.concatenate(keys), np.concatenate(counts)
     kept = np.argsort(-count, kind="stable")[: min(most_features(tagsets), np.count_nonzero(count))]
     kept = kept[key[kept].argsort()]
-    return key[kept], one_hot(np.column_stack(numbers), total)[:, kept]
+    return key[kept], one_hot(np.column_stack(numbers), total)[:, kept], vectors
 
 
 def _learn_with(estimator: Any, given: _Inputs, labels: np.ndarray, tags: int) -> Weights:
@@ -214,14 +214,6 @@ def _learn_with(estimator: Any, given: _Inputs, labels: np.ndarray, tags: int) -
         weights, bias = np.hstack([-weights, weights]) / 2, np.hstack([-bias, bias]) / 2
     of_features, of_vectors = np.split(weights, [given.features.shape[1]])
     return Weights(of_features, bias, of_vectors * _VECTOR_SCALE)
-
-
-def _gaussians(vectors: np.ndarray, labels: np.ndarray, tags: int) -> tuple[np.ndarray, np.ndarray]:
-    """Slopes and offsets: where all tags share its variance, a Gaussian's log density is linear."""
-    sums = one_hot(labels[:, None], tags).T @ vectors
-    means = sums / (np.bincount(labels, minlength=tags)[:, None] + 1)
-    slopes = _GAUSSIAN_WEIGHT * means / ((vectors - means[labels]).var(0) + 0.01)
-    return slopes.T, -(slopes * means).sum(1) / 2
 
 
 def _count(matrix: Any, labels: np.ndarray, tags: int, smoothing: float) -> Any:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from sklearn.cluster import KMeans
+from threadpoolctl import threadpool_limits
 
 from postagger.features.short_vectors import STEP, ListedVectors, ProjectedPieces, ShortVectors
 from postagger.features.spelling import Spelling
@@ -16,7 +18,7 @@ from postagger.tagging.numbering import tag_numbers
 from postagger.training.job import Job, ScorerParts
 from postagger.training.pretrained.word_table import build_word_table
 
-_MOST_DIRECTIONS = 32
+_MOST_DIRECTIONS, _MOST_CLUSTERS, _FORMS_IN_A_CLUSTER = 32, 64, 30
 # As many words as this, with vectors that tell nothing, keep a small corpus from being memorised.
 _RIDGE_WORDS = 300
 
@@ -49,6 +51,19 @@ def pretrained_vectors(job: Job) -> Pretrained:
     projection = _telling_directions(whole[table.vocabulary.rows(spelling)[:, 0]], uses)
     rows = np.rint(whole @ projection / STEP).clip(-127, 127).astype(np.int8)
     return Pretrained(ListedVectors(table.vocabulary, rows), table.coverage)
+
+
+def cluster_centres(job: Job, vectors: ShortVectors | None) -> np.ndarray | None:
+    """By k-means over the corpus's forms, in which a common one counts for more."""
+    if vectors is None:
+        return None
+    counts = Counter(form for sentence in job.train for form in sentence.forms)
+    points, owners = np.unique(vectors.embed(Spelling(list(counts))), return_inverse=True, axis=0)
+    size = min(_MOST_CLUSTERS, len(points) // _FORMS_IN_A_CLUSTER + 1)
+    weights = np.bincount(owners, np.sqrt(list(counts.values())))
+    with threadpool_limits(1):  # more threads would add in no fixed order
+        found = KMeans(size, random_state=job.settings.seed).fit(points, sample_weight=weights)
+    return found.cluster_centers_.astype(np.float32)
 
 
 def _tag_uses(job: Job, forms: np.ndarray) -> sparse.csr_array:

@@ -4,6 +4,7 @@ import pytest
 import postagger
 from postagger import Sentence
 from postagger.features.hashing import Templates
+from postagger.features.short_vectors import Describer
 from postagger.features.spelling import ATTRIBUTES
 from postagger.tagging.confidence import probabilities
 from postagger.training.baselines.linear import FEATURES, feature_matrix
@@ -41,7 +42,9 @@ def test_a_crf_gives_the_marginals_that_crfsuite_does(sample, tmp_path):
     options = {"columns": "upos", "holdout": 0, "augment": 0, "cost": 0.05, "iterations": 200}
     tagger = train(sentences, kind="crf", **options)
     examples = gold_examples(sentences, tagger.tagsets)
-    rows = iter(feature_matrix(examples, Templates(FEATURES, ATTRIBUTES), tagger.tagsets)[1])
+    rows = iter(
+        feature_matrix(examples, Templates(FEATURES, ATTRIBUTES), tagger.tagsets, Describer())[1]
+    )
     items = [[list(map(str, next(rows).indices)) for _ in each.forms] for each in sentences]
     trainer = pycrfsuite.Trainer("lbfgs", {"c2": 10, "feature.possible_transitions": True}, False)
     for own, sentence in zip(items, sentences, strict=True):
