@@ -18,7 +18,9 @@ def word_embeddings(model: ModelFile) -> tuple[list[str], np.ndarray]:
             f"{model.name} is a {model.manifest.kind} model: it has no word vectors."
         )
     with model.reading():
-        matrix = model.array("word_vectors") * model.array("word_scales")[:, None]
+        matrix = (
+            model.array("word_vectors") * model.array("word_scales").astype(np.float32)[:, None]
+        )
         return model.words("words"), matrix[1:]
 
 

@@ -1,5 +1,4 @@
 import os
-import sys
 
 from postagger import compare
 from postagger.experiments.trials import Trial, train_all
@@ -31,6 +30,6 @@ def test_faiss_and_torch_never_share_a_process(sample, monkeypatch):
             super().close()
 
     monkeypatch.setattr("postagger.experiments.trials.Worker", Watched)
-    monkeypatch.setattr(sys.modules[compare.__module__], "Worker", Watched)
+    monkeypatch.setattr("postagger.experiments.entrants.Worker", Watched)
     compare(sample[:30], kinds="knn,mlp", threads=1, epochs=1)
     assert {"faiss"} in loaded and {"torch"} in loaded and {"faiss", "torch"} not in loaded

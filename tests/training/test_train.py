@@ -53,7 +53,7 @@ def test_unlabelled_words_are_context_only(write):
         (conllu("a/_", "b/_"), {}, PostaggerError, "no tags"),
         (None, {"hiden_size": 3}, UsageError, "Did you mean hidden_size"),
         (None, {"dropout": 1.5}, UsageError, "dropout"),
-        (None, {"kind": "hmm"}, UsageError, "Unknown kind"),
+        (None, {"kind": "forest"}, UsageError, "Unknown kind"),
         (None, {"device": "cuda:63"}, PostaggerError, "not available"),
         (None, {"teacher": "en"}, UsageError, "give --unlabelled or --least-text"),
         (None, {"from_model": "en"}, UsageError, "hidden_size"),

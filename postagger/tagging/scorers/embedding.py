@@ -15,7 +15,8 @@ class FormEncoder:
     def __init__(self, model: ModelFile) -> None:
         self._with_characters = model.structure(NetworkStructure).characters
         self._vocabulary = vocabulary_of(model)
-        self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
+        self._vectors = model.array("word_vectors")
+        self._scales = model.array("word_scales").astype(np.float32)
         self._affixes = KeyIndex(model.array("affixes"))
         self._pieces = piece_vectors(model)
         self._graph = load_graph(model, "form")

@@ -25,7 +25,8 @@ class TransformerScorer:
         structure = model.structure(TransformerStructure)
         self._size = structure.size
         self._pieces = PieceEncoder(model.members["tokenizer.json"].decode(), structure.longest)
-        self._vectors, self._scales = model.array("word_vectors"), model.array("word_scales")
+        self._vectors = model.array("word_vectors")
+        self._scales = model.array("word_scales").astype(np.float32)
         self._encoder = load_graph(model, "encoder")
         self._heads = {c: load_graph(model, f"head-{c}") for c in {*columns, *consulted}}
 

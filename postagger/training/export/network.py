@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 
 from postagger.model.members import Members, pack
@@ -24,7 +25,7 @@ def numpy_weights(module: torch.nn.Module) -> Weights:
 
 def pack_embeddings(table: torch.Tensor) -> Members:
     vectors, scales = quantise(table.detach().cpu().numpy(), 127)
-    return pack(word_vectors=vectors, word_scales=scales)
+    return pack(word_vectors=vectors, word_scales=scales.astype(np.float16))
 
 
 def head_graph(
