@@ -81,7 +81,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     kernel: Annotated[
         Literal["linear", "quadratic"], "Baselines", "svm: quadratic hashes pairs of features."
     ] = "linear"
-    iterations: Annotated[Count, "Baselines", "crf: most steps of L-BFGS."] = 50
+    iterations: Annotated[Count, "Baselines", "crf: most steps of L-BFGS."] = 120
     neighbors: Annotated[Size, "Baselines", "knn: neighbours that vote."] = 15
 
 

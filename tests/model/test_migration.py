@@ -12,7 +12,7 @@ SCORERS = ["neural", "window", "linear", "knn", "transformer"]
 
 @pytest.mark.parametrize(
     ("format", "scorer"),
-    [*product(range(1, FORMAT + 1), SCORERS), *product(range(2, FORMAT + 1), ["scan"])],
+    [*product(range(1, FORMAT + 1), SCORERS), *product(range(2, FORMAT + 1), ["scan", "chain"])],
 )
 def test_models_of_every_format_still_open_and_tag_the_same(format, scorer):
     folder = RELEASED.with_name(f"format-{format}")

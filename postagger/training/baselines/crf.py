@@ -49,6 +49,8 @@ def _train(
     parameters = {
         "c2": 1 / (2 * settings.cost),
         "max_iterations": settings.iterations,
+        "num_memories": 20,
+        "linesearch": "Backtracking",
         "feature.possible_transitions": True,
     }
     trainer = pycrfsuite.Trainer("lbfgs", parameters, verbose=False)
