@@ -20,7 +20,7 @@ NEEDED = ("rustling", "pycrfsuite", "ufal", "spacy", "en_core_web_sm")
 OURS, OURS_IN_FULL = "postagger, UPOS alone", "postagger, all columns"
 FASTEST_PEER, SPACY = "rustling", "spaCy en_core_web_sm"
 PARTS = ("fastest", "all", "small")
-WORDS, ROUNDS, MOST_SECONDS = 1_000_000, 9, 40
+WORDS, ROUNDS, MOST_SECONDS = 1_000_000, 7, 40
 
 
 class Text(NamedTuple):
