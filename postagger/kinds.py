@@ -130,7 +130,9 @@ _ROWS = (
     ),
     _linear("perceptron", "fit_perceptron", *_VECTORS, "epochs", defaults={"epochs": 10}),
     _chain("hmm", effort=0),
-    _chain("crf", "cost", "iterations", defaults={"cost": 10.0}, effort=2, most_tags_by_default=100),
+    _chain(
+        "crf", "cost", "iterations", defaults={"cost": 10.0}, effort=2, most_tags_by_default=100
+    ),
     _windowed(
         "mlp",
         convolutional=False,

@@ -61,7 +61,8 @@ def tuned_teacher(student: Job, settings: Settings, segmenter: Members) -> Teach
     tagged = [each for each in student.train if filled_columns([each], student.tagsets)]
     job = Job(KINDS["transformer"], settings, tagged, [], student.tagsets)
     job.threads, job.device = student.threads, student.device
-    described = [settings, job.tagsets, digest(tagged), digest(student.dev)]
+    own = {name: getattr(settings, name) for name in job.kind.settings}
+    described = [own, job.tagsets, digest(tagged), digest(student.dev)]
     folder = teacher_folder([msgspec.json.encode(described), *_digests_in(settings.encoder)])
     job.checkpoint, saved = folder / "teacher.checkpoint", folder / "report.json"
     load = cache(partial(_tuned_scores, job))
