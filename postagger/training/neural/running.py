@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import msgspec
 import torch
 
 from postagger.corpus.parts import digest
@@ -31,7 +30,7 @@ def run_training(
             "dev data": digest(job.dev),
             "teacher or unlabelled data": data.key,
             "vector or base model data": fingerprint,
-            **msgspec.structs.asdict(job.settings),
+            **{name: getattr(job.settings, name) for name in job.kind.settings},
         }
         checkpoint = Checkpoint(job.checkpoint, identity, job.resume)
     history = Trainer(network.to(device), data, job.settings).fit(job.dev, checkpoint)
