@@ -154,9 +154,7 @@ def _fit(
         known = labels >= 0
         given = _Inputs(matrix, vectors) if known.all() else _Inputs(matrix[known], vectors[known])
         if len(tags) == 1:
-            weights = Weights(
-                np.zeros((len(keys), 1)), np.zeros(1), np.zeros((vectors.shape[1], 1))
-            )
+            weights = Weights(np.zeros((len(keys), 1)), np.zeros(1))
         else:
             weights = learn(given, labels[known], len(tags))
         members |= pack_weights(column, weights)
