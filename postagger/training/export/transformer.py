@@ -33,6 +33,7 @@ def export_transformer(network: TransformerNetwork) -> ScorerParts:
     members = pack_embeddings(table)
     members["tokenizer.json"] = network.tokenizer_json.encode()
     members["encoder.onnx"] = _with_byte_products(_trace(network, table)).SerializeToString()
+    network.heads.flatten()
     weights = numpy_weights(network.heads)
     for column in network.tagsets:
         members[f"head-{column}.onnx"] = head_graph(weights, column)

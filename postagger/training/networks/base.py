@@ -47,7 +47,3 @@ def has_bfloat16(device: torch.device) -> bool:
     has = torch.cpu.get_capabilities().get
     # Without AMX, Intel's have half the speed of 32-bit ones. Only AMD's processors have SSE4a.
     return device.type == "cpu" and bool(has("amx_bf16") or (has("avx512_bf16") and has("sse4a")))
-
-
-def make_heads(width: int, tagsets: Tagsets) -> nn.ModuleDict:
-    return nn.ModuleDict({column: nn.Linear(width, len(tags)) for column, tags in tagsets.items()})

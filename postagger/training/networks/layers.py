@@ -34,11 +34,11 @@ def over_windows(states: Tensor, windows: np.ndarray) -> Tensor:
     return embedding(places, pad(states, (0, 0, 1, 0))).flatten(1)
 
 
-class Dropout(nn.Module):
+class Dropout(nn.Dropout):
     """Dropout with a mask from random bytes, which on a CPU is several times cheaper."""
 
     def __init__(self, share: float) -> None:
-        super().__init__()
+        super().__init__(share)
         self.threshold = min(255, round(256 * share))
 
     def forward(self, values: Tensor) -> Tensor:

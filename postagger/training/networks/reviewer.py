@@ -10,7 +10,7 @@ from postagger.settings import Settings
 from postagger.training.examples import Tagsets
 from postagger.training.export.builder import BYTE, GraphBuilder, Scale, Value, Weights
 from postagger.training.export.network import head_graph, window_graph
-from postagger.training.networks.base import make_heads
+from postagger.training.networks.heads import Heads
 from postagger.training.networks.layers import Dense, Dropout, Stored, over_windows, stored_as
 
 _VIEW_SIZE = 64
@@ -27,7 +27,7 @@ class Reviewer(nn.Module):
         inputs = (2 * self.reach + 1) * (width + _VIEW_SIZE)
         self.layer = Dense(inputs, settings.review_size, settings.activation)
         self.dropout = Dropout(settings.dropout)
-        self.heads = make_heads(settings.review_size, tagsets)
+        self.heads = Heads(settings.review_size, tagsets)
 
     def forward(
         self, scores: dict[str, Tensor], states: Tensor, views: Tensor, lengths: np.ndarray
@@ -43,7 +43,7 @@ class Reviewer(nn.Module):
 
     def stored(self) -> Stored:
         stored = stored_as("reviewer.view", self.view) | self.layer.stored("reviewer.layer")
-        return stored | stored_as("reviewer.heads", self.heads)
+        return stored | self.heads.stored("reviewer.heads")
 
     def export_form(self, graph: GraphBuilder, form: str, scale: Scale) -> list[Value]:
         view = graph.layer(graph.to_bytes(form, scale), "reviewer.view", scale)

@@ -18,10 +18,11 @@ from postagger.training.export.builder import GraphBuilder
 from postagger.training.export.network import head_graph
 from postagger.training.export.settling import Observed, settled_forms
 from postagger.training.job import ScorerParts
-from postagger.training.networks.base import Network, make_heads
+from postagger.training.networks.base import Network
 from postagger.training.networks.embedder import Embedder
 from postagger.training.networks.encoder import ContextEncoder
-from postagger.training.networks.layers import Dropout, Stored, stored_as
+from postagger.training.networks.heads import Heads
+from postagger.training.networks.layers import Dropout, Stored
 from postagger.training.networks.reviewer import Reviewer
 from postagger.training.pretrained.word_table import WordTable
 
@@ -37,7 +38,7 @@ class TaggerNetwork(Network):
         make_encoder = resolve_name(f"postagger.training.networks.{kind.encoder.name}")
         self.encoder: ContextEncoder = make_encoder(settings, **kind.encoder.arguments)
         self.dropout = Dropout(settings.dropout)
-        self.heads = make_heads(self.encoder.width, tagsets)
+        self.heads = Heads(self.encoder.width, tagsets)
         self.reviewer = None
         if settings.review_size:
             self.reviewer = Reviewer(self.encoder.width, settings, tagsets)
@@ -75,7 +76,7 @@ class TaggerNetwork(Network):
 
     def stored(self) -> Stored:
         """Every parameter that the graphs hold. Export and `--from` both go by this."""
-        stored = self.embedder.stored() | self.encoder.stored() | stored_as("heads", self.heads)
+        stored = self.embedder.stored() | self.encoder.stored() | self.heads.stored("heads")
         return stored | (self.reviewer.stored() if self.reviewer else {})
 
     @torch.no_grad()
@@ -83,6 +84,9 @@ class TaggerNetwork(Network):
         """The tables and graphs that the scorer runs. `sample` is text like that of training."""
         self.eval()
         encoder, reviewer = self.encoder, self.reviewer
+        for heads in self.modules():
+            if isinstance(heads, Heads):
+                heads.flatten()
         weights = {name: value.detach().cpu().numpy() for name, value in self.stored().items()}
         members, structure = self.embedder.export_tables(), encoder.structure()
         structure.characters = self.embedder.filters is not None

@@ -7,7 +7,9 @@ from torch import Tensor, nn
 
 from postagger.settings import Settings
 from postagger.training.examples import Tagsets
-from postagger.training.networks.base import Network, make_heads
+from postagger.training.networks.base import Network
+from postagger.training.networks.heads import Heads
+from postagger.training.networks.layers import Dropout
 from postagger.training.pretrained.loading import encoder_step, load_encoder
 
 _LONGEST_WINDOW = 256
@@ -28,13 +30,14 @@ class TransformerNetwork(Network):
         self.tokenizer_json: str = tokenizer.backend_tokenizer.to_str()
         self.longest = _longest_window(config)
         self.padding: int = tokenizer.pad_token_id or 0
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         with encoder_step(settings.encoder, "cannot be trained on words alone"):
             self.pieces = PieceEncoder(self.tokenizer_json, self.longest)
             # Most of the weights, yet a treebank touches few rows: tuning them only costs memory.
             self.encoder.get_input_embeddings().requires_grad_(False)
             _freeze_lowest(self.encoder, settings.frozen_layers)
-            self.heads = make_heads(config.hidden_size, tagsets)
+            _use_quick_dropout(self.encoder)
+            self.heads = Heads(config.hidden_size, tagsets)
 
     def forward(self, sentences: Sequence[list[str]]) -> list[dict[str, Tensor]]:
         windows = [window for forms in sentences for window in self.pieces.windows(forms)]
@@ -66,6 +69,12 @@ def _freeze_lowest(encoder: Any, count: int) -> None:
     if count and stacks:
         stacks[0][:count].requires_grad_(False)
         encoder.embeddings.requires_grad_(False)
+
+
+def _use_quick_dropout(encoder: nn.Module) -> None:
+    for name, module in list(encoder.named_modules()):
+        if type(module) is nn.Dropout:
+            encoder.set_submodule(name, Dropout(module.p))
 
 
 def _longest_window(config: Any) -> int:
