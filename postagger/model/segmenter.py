@@ -35,6 +35,8 @@ class StoredSegmenter(Struct, kw_only=True):
     classifiers: dict[str, StoredClassifier] = field(default_factory=dict)
     keeps_stops: bool = False
     writes_ordinals: bool = False
+    joins_emoji: bool = False
+    drops_hyphens: bool = False
     parts_letters: bool = False
     learned_typos: bool = False
     two_sided: str = ""
@@ -66,6 +68,8 @@ def pack_segmenter(segmenter: Segmenter) -> Members:
         },
         keeps_stops=usage.keeps_stops,
         writes_ordinals=usage.writes_ordinals,
+        joins_emoji=usage.joins_emoji,
+        drops_hyphens=tokenizer.drops_hyphens,
         parts_letters=tokenizer.parts_letters,
         learned_typos=tokenizer.learned_typos,
         two_sided=tokenizer.two_sided,
@@ -106,6 +110,7 @@ def unpack_segmenter(members: Members) -> Segmenter:
         traits=stored_array(members, "usage.traits", np.uint16),
         keeps_stops=stored.keeps_stops,
         writes_ordinals=stored.writes_ordinals,
+        joins_emoji=stored.joins_emoji,
     )
     tokenizer = Tokenizer(
         known_words=stored_array(members, "known_words"),
@@ -115,6 +120,7 @@ def unpack_segmenter(members: Members) -> Segmenter:
         parts_letters=stored.parts_letters,
         learned_typos=stored.learned_typos,
         two_sided=stored.two_sided,
+        drops_hyphens=stored.drops_hyphens,
         parted_words=stored.parted_words,
         expansions={
             key: Expansion(edits=list(map(Edit._make, each.edits)), usual=each.usual)

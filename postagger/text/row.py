@@ -100,6 +100,11 @@ class Row:
         spans = zip(*(ends[owners].tolist() for ends in self.chunks), strict=True)
         return [found for span in spans for found in pattern.finditer(self.text, *span)]
 
+    @property
+    def between_emoji(self) -> np.ndarray:
+        between: np.ndarray = (self.classes == ord("e")) & (self.before == ord("e"))
+        return between
+
     def whole_spans(self) -> list[Whole]:
         """Links, addresses, @names, #tags, numbers and initials."""
         joins = _JOINERS.take(self.classes) & ~_ENDS_OF_WORDS.take(self.after)
@@ -108,7 +113,9 @@ class Row:
         for found in self.matches(re.compile(_WHOLE), places) if len(places) else ():
             is_link = found["link"] is not None
             length = len(found[0].rstrip(".,;:!?'…*") if is_link else found[0])
-            spans.append(Whole(found.start(), found.start() + length, is_link))
+            # A name may go on after a hyphen, as `@anna-b` does. The corpus decides.
+            may_go_on = found[0][0] in "@#" and self.text[found.end()] == "-"
+            spans.append(Whole(found.start(), found.start() + length, is_link and not may_go_on))
         return spans
 
     def inner_marks(self, marks: str) -> np.ndarray:

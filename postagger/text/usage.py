@@ -42,6 +42,8 @@ class Usage:
     keeps_stops: bool = False
     # A short number and a stop are mostly an ordinal, as in `3. Oktober`.
     writes_ordinals: bool = False
+    # The corpus makes one word of several emoji in a row.
+    joins_emoji: bool = False
 
     @classmethod
     def of(cls, entries: Mapping[str, int]) -> Usage:

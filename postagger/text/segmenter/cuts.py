@@ -56,6 +56,8 @@ class Cuts:
         always = row.edges | self._beside_punctuation()
         never = (row.classes == ord("m")) & ~row.edges  # before a combining mark
         never |= self._inside_whole_words(traits) | self._inside_real_words(traits)
+        if self._usage.joins_emoji:
+            never |= row.between_emoji
         for start, stop, alone in row.whole_spans():
             never[start + 1 : stop] = True
             always[start] |= alone

@@ -31,6 +31,7 @@ TOKEN, EXPANDED, WORD, INSIDE = b"TEW."
 SECOND_READING, KEPT_STOP, CUT_STOP = VARIANTS = tuple("\0\1\2")
 _AS_WRITTEN = {ord(FILLER): None, ord(INNER_SPACE): " "}
 _SHORTEST_IN_CAPITALS = 4
+_HYPHENS = "-‐‑"
 
 
 class Words(NamedTuple):
@@ -76,6 +77,8 @@ class Tokenizer:
     learned_typos: bool = False
     # The marks that it cuts, between two letters or digits, on both sides or on neither.
     two_sided: str = ""
+    # A hyphen that opens a token's later word is no part of that word: `vê-se` is `vê se`.
+    drops_hyphens: bool = False
     # By a core in lower case: the words that are parted between letters, such as `gon|na`.
     parted_words: dict[int, str] = field(default_factory=dict)
     # By a token in lower case.
@@ -104,6 +107,8 @@ class Tokenizer:
         cut = margins > 0
         marks = np.where(cut, TOKEN, INSIDE).astype(np.uint8)
         marks[self.grouper.answer(grouping_questions(cuts, cut))] = WORD
+        if self.drops_hyphens:
+            _settle_hyphens(row, marks)
         if self.learned_typos:
             marks[mended_typos(row, marks)] = INSIDE
         for core, reading in self._parted.among(row.core_keys):
@@ -155,6 +160,8 @@ class Tokenizer:
         forms = [batch.chunks[owner][start:end] for owner, start, end in spans]
         if any(FILLER in batch.chunks[n] or INNER_SPACE in batch.chunks[n] for n in batch.special):
             forms = [form.translate(_AS_WRITTEN) for form in forms]
+        for index in np.flatnonzero(kinds == WORD).tolist() if self.drops_hyphens else ():
+            forms[index] = forms[index].lstrip(_HYPHENS) or forms[index]
 
         opens_token = kinds != WORD
         tokens, closes_token = opens_token.cumsum() - 1, np.roll(opens_token, -1)
@@ -180,6 +187,15 @@ def grouping_questions(cuts: Cuts, cut: np.ndarray) -> Questions:
 def marks_in_row(readings: Iterable[str]) -> np.ndarray:
     """The marks of a `Row`, from the reading of each of its chunks."""
     return np.frombuffer(chr(TOKEN).join(["", *readings, ""]).encode(), np.uint8)
+
+
+def _settle_hyphens(row: Row, marks: np.ndarray) -> None:
+    """A hyphen that opens a word joins a clitic to its host, unless a capital or digit follows."""
+    at = row.inner_marks("-")
+    at = at[(marks[at] != INSIDE) & (marks[at + 1] == INSIDE)]
+    is_clitic = (row.after[at] == ord("x")) | (row.before[at] == ord("X"))
+    marks[at] = np.where(is_clitic, WORD, TOKEN)
+    marks[at[~is_clitic] + 1] = TOKEN
 
 
 def mended_typos(row: Row, marks: np.ndarray) -> np.ndarray:

@@ -24,7 +24,7 @@ from postagger.text.segmenter.tokenizer import (
 )
 from postagger.text.usage import Trait, Usage
 from postagger.training.privacy import RARE_BELOW
-from postagger.training.segmenter.gold import Seen
+from postagger.training.segmenter.gold import Gold, Seen
 from postagger.training.segmenter.letters import Letters, core, whole_reading
 from postagger.training.segmenter.svm import Case, fit_classifier
 
@@ -46,23 +46,22 @@ _TEMPLATES = [
 _FEWEST_SECOND_READINGS = 3
 # An edit that adds more letters than this may spell out a word.
 _LONGEST_RARE_EDIT = 3
+_FEWEST_JOINED_EMOJI = 5
 
 
 def fit_tokenizer(
-    letters: Letters,
-    repairs: Mapping[str, str],
-    expansions: Mapping[str, Sequence[str]],
-    usage: Usage,
+    gold: Gold, letters: Letters, repairs: Mapping[str, str], usage: Usage
 ) -> Tokenizer:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for (view, reading, _), count in Counter(letters.seen).items():
         counts[view][reading] = count
     usual = [Seen(view, each.most_common(1)[0][0]) for view, each in counts.items()]
+    usage = dataclasses.replace(usage, joins_emoji=_joins_emoji(usual))
 
     # Each fold is read with the other folds' vocabulary, so that some words are new, as in use.
     folds = [usual[fold::FOLDS] for fold in range(min(FOLDS, len(usual)))]
     words = [_word_keys(fold) for fold in folds]
-    common = Usage(usage.keys, usage.traits & ~np.uint16(Trait.WORD), usage.keeps_stops)
+    common = dataclasses.replace(usage, traits=usage.traits & ~np.uint16(Trait.WORD))
     cut_cases, group_cases = [], []
     for number, fold in enumerate(folds):
         others = KeySet(np.concatenate([words[0][:0], *words[:number], *words[number + 1 :]]))
@@ -79,8 +78,9 @@ def fit_tokenizer(
         grouper=fit_classifier(_TEMPLATES, group_cases, cost=0.1),
         parts_letters=letters.is_productive,
         two_sided=_two_sided(usual),
+        drops_hyphens=gold.drops_hyphens,
         parted_words=_hashed(parted),
-        expansions=_expansions(letters.seen, expansions),
+        expansions=_expansions(letters.seen, gold.expansions),
     )
     usual = [seen for seen in usual if core(seen)[0] not in repairs]
     return _with_exceptions(tokenizer, usual, counts)
@@ -93,6 +93,11 @@ def _two_sided(chunks: Sequence[Seen]) -> str:
     return "".join(
         mark for mark, at in places.items() if 15 * (cut[at] != cut[at + 1]).sum() <= len(at)
     )
+
+
+def _joins_emoji(chunks: Sequence[Seen]) -> bool:
+    joined = _marks(chunks)[Row([seen.view for seen in chunks]).between_emoji] == INSIDE
+    return bool(joined.sum() >= max(_FEWEST_JOINED_EMOJI, len(joined) / 2))
 
 
 def _marks(chunks: Sequence[Seen]) -> np.ndarray:

@@ -46,6 +46,7 @@ class Gold(NamedTuple):
     chunks: Chunks
     seen: list[Seen]  # one for each chunk
     expansions: dict[str, tuple[str, ...]]  # the words of tokens such as `du`, in lower case
+    drops_hyphens: bool
 
     @property
     def ends(self) -> list[int]:
@@ -56,12 +57,15 @@ def read_gold(sentences: Sequence[Sentence]) -> Gold:
     text, placed = rebuild_text(sentences)
     marks, typos = bytearray([INSIDE]) * len(text), bytearray(len(text))
     listed: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    drops_hyphens = _drops_hyphens(placed)
     for sentence in placed:
         assert sentence.starts is not None
         for index in _typos(sentence):
             typos[sentence.starts[index]] = 1
         for token in sentence.tokens():
             at, words = sentence.starts[token.first], sentence.forms[token.first : token.stop]
+            if drops_hyphens and "-".join(words) == token.text:
+                words = [words[0], *(f"-{word}" for word in words[1:])]
             if len(words) > 1 and fold_case("".join(words)) != fold_case(token.text):
                 marks[at] = EXPANDED
                 if not looks_like_identifier(token.text):
@@ -79,7 +83,18 @@ def read_gold(sentences: Sequence[Sentence]) -> Gold:
         span = slice(start, start + len(chunk))
         seen.append(Seen(*_in_view(chunk, marks[span]), 1 in typos[span]))
     expansions = {token: counts.most_common(1)[0][0] for token, counts in listed.items()}
-    return Gold(text, placed, chunks, seen, expansions)
+    return Gold(text, placed, chunks, seen, expansions, drops_hyphens)
+
+
+def _drops_hyphens(sentences: Sequence[Sentence]) -> bool:
+    """Whether a hyphen between the words of one token mostly belongs to neither: `vê-se`."""
+    balance = 0
+    for sentence in sentences:
+        for token in sentence.tokens() if "-" in (sentence.text or "") else ():
+            if len(words := sentence.forms[token.first : token.stop]) > 1:
+                balance += "-".join(words) == token.text
+                balance -= any(word.startswith("-") for word in words[1:])
+    return balance > 0
 
 
 def _typos(sentence: Sentence) -> list[int]:

@@ -15,9 +15,10 @@ from postagger.text.segmenter.classifier import Classifier
 from postagger.text.segmenter.pieces import Pieces
 from postagger.text.segmenter.questions import join_questions, pair_keys, reading_questions
 from postagger.text.segmenter.segmenter import Segmenter
+from postagger.text.usage import Trait, Usage
 from postagger.training.segmenter.chunks import FOLDS, fit_tokenizer
 from postagger.training.segmenter.gold import Gold, read_gold
-from postagger.training.segmenter.letters import Spellings, sort_cuts
+from postagger.training.segmenter.letters import Spellings, sort_cuts, stems_before_clitics
 from postagger.training.segmenter.sentence_ends import deal_folds, with_ender
 from postagger.training.segmenter.svm import Case, fit_classifier
 from postagger.training.segmenter.traits import learn_usage
@@ -55,7 +56,9 @@ def fit_segmenter(
     for fold in folds:
         tally.update(fold.tally)
     usage = learn_usage(tally, vocabulary, _stopped_words(gold))
-    tokenizer = fit_tokenizer(letters, spellings.repairs(), gold.expansions, usage)
+    stems = dict.fromkeys(stems_before_clitics(letters, tally.words), Trait.WORD)
+    usage = usage.with_entries_of(Usage.of(stems))
+    tokenizer = fit_tokenizer(gold, letters, spellings.repairs(), usage)
 
     segmenter, lengths = Segmenter(tokenizer), paragraph_lengths(gold.chunks, "text")
     seconds = map(tokenizer.second_readings.get, keys_of([seen.view for seen in letters.seen]))

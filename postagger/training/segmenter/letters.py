@@ -17,6 +17,9 @@ from postagger.training.segmenter.gold import Seen
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?")
 # A language parts letters beyond a list if its corpus has this many such words, and this share.
 _FEWEST_PARTED, _LEAST_PARTED_SHARE = 5, 0.003
+# An ending is the clitics with so many letters before them, and counts once so many words have it.
+_STEM_LETTERS, _FEWEST_STEMS = 2, 2
+_ROOT_LETTERS = 3  # before the ending, or `sparse` would make a stem of `spar`
 
 
 class Letters(NamedTuple):
@@ -95,6 +98,33 @@ def sort_cuts(corpus: Sequence[Seen]) -> Letters:
                     marks[at] = INSIDE
                 cleaned[seen] = Seen(each.view, marks.decode())
     return Letters([cleaned[seen] for seen in corpus], by_rule, +whole, mistyped, is_productive)
+
+
+def stems_before_clitics(letters: Letters, words: Iterable[str]) -> set[str]:
+    """The first parts of those words whose ending the corpus mostly cuts, as in `migliorar|si`.
+
+    A known word is only cut after another word, and such a stem never stands alone to show it.
+    """
+    parted = Counter(
+        (word[at - _STEM_LETTERS :], len(word) - at)
+        for word, reading in letters.by_rule.items()
+        for at, _ in _letter_cuts(Seen(word, reading))[:1]
+        if at > _STEM_LETTERS and letters.is_productive
+    )
+    endings = {ending: clitics for (ending, clitics), n in parted.items() if n >= _FEWEST_STEMS}
+    lengths = set(map(len, endings))
+
+    def endings_of(word: str) -> list[str]:
+        tails = (word[-n:] for n in lengths if len(word) >= n + _ROOT_LETTERS)
+        return [tail for tail in tails if tail in endings]
+
+    whole = Counter(ending for word in letters.whole for ending in endings_of(word))
+    return {
+        word[: -endings[ending]]
+        for word in map(fold_case, words)
+        for ending in endings_of(word)
+        if parted[ending, endings[ending]] > 2 * whole[ending]
+    }
 
 
 def whole_reading(word: str) -> str:

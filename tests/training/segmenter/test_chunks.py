@@ -13,3 +13,20 @@ def test_the_corpus_decides_about_a_percentage(train_on, gold, expected):
 def test_a_word_of_the_corpus_stays_whole_in_any_company(train_on):
     tagger = train_on(["Ama tiki==na sori~ .", "Ama a == b~ ."] * 3)
     assert split(tagger, "(Tiki=na), sori") == ["( Tiki=na ) , sori"]
+
+
+def test_a_hyphen_that_belongs_to_neither_word_is_dropped_from_new_tokens(train_on):
+    verbs = ["vende", "aluga", "fala", "trata", "sabe", "espera", "chama", "nota", "pede"]
+    corpus = [f"Aqui {verb}-se={verb}+se tudo~ ." for verb in verbs]
+    tagger = train_on([*corpus, "Um guarda-chuva novo~ .", "Na segunda-feira~ ."] * 3)
+    (sentence,) = tagger.tag("Aqui compra-se um guarda-sol.")
+    assert sentence.forms == ["Aqui", "compra", "se", "um", "guarda-sol", "."]
+    assert [token.text for token in sentence.tokens()][1] == "compra-se"
+
+
+def test_emoji_in_a_row_and_names_with_hyphens_are_cut_as_the_corpus_cuts_them(train_on, en):
+    runs = ["😀😀", "🌹🎉🌹", "👍👍👍", "🔥😊"]
+    corpus = [f"@user-{n}{n} hello {run}" for n, run in enumerate(runs * 2)]
+    text = "@anna-73 hello 🙏💋"
+    assert split(train_on(corpus * 3), text, layout="lines") == [text]
+    assert split(en, "hello 🙏💋", layout="lines") == ["hello 🙏 💋"]
