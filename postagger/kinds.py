@@ -54,7 +54,7 @@ _LOOP = (
 _NETWORK = (
     *(*_LOOP, *_VECTORS, "tune_embeddings", "word_size", "affix_size"),
     *("max_affixes", "char_filters", "form_size", "form_layers", "word_dropout"),
-    *("hidden_size", "activation", "max_text_words"),
+    *("hidden_size", "activation", "max_words", "max_text_words"),
 )
 
 

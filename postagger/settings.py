@@ -36,6 +36,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     embeddings: Annotated[str, "Words", "A vector file, hf:ENCODER, word2vec or fasttext."] = ""
     tune_embeddings: Annotated[bool, "Words", "Fine-tune the vectors, not freeze them."] = False
     max_vectors: Annotated[Count, "Words", "Vectors kept beyond the corpus's words."] = 100_000
+    max_words: Annotated[CountOrOff, "Words", "Most words that learn an embedding; 0: all."] = 0
     max_text_words: Annotated[CountOrOff, "Words", "Embeddings for a teacher's text."] = 40_000
     word_size: Annotated[Size, "Words", "Width of a word's embedding."] = 64
     affix_size: Annotated[Size, "Words", "Width of the affix and shape embeddings."] = 48
@@ -122,6 +123,7 @@ _NEEDS = {
     "holdout": _Need(lambda kind, chosen, run: not run.has_dev_set, "there is a dev set"),
     "embeddings": _NEW_NETWORK,
     "max_affixes": _NEW_NETWORK,
+    "max_words": _NEW_NETWORK,
     "tune_embeddings": _VECTORS,
     "max_vectors": _VECTORS,
     "window": _Need(

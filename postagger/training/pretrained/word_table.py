@@ -58,7 +58,8 @@ def build_word_table(job: Job, counts: Counter[str]) -> WordTable:
 
 
 def _word_table(job: Job, counts: Counter[str]) -> WordTable:
-    words, settings = words_to_learn(counts), job.settings
+    settings = job.settings
+    words = words_to_learn(counts)[: settings.max_words or None]
     readable = {word for word in words if counts[word] >= RARE_BELOW}
     if not settings.embeddings:
         return WordTable(words, Vocabulary.of(words), counts, readable)
@@ -81,7 +82,7 @@ def _word_table(job: Job, counts: Counter[str]) -> WordTable:
         found = read_vectors(settings.embeddings, limit=settings.max_vectors, wanted=wanted)
         spelled = plain_forms(found.words)
         public = [w for w in spelled[: settings.max_vectors] if not looks_like_identifier(w)]
-        words += [word for word in dict.fromkeys(public) if word not in counts]
+        words = list(dict.fromkeys([*words, *public]))
         readable.update(public)
     rows = Vocabulary.of(spelled).rows(Spelling(words))[:, 0]
     seen = Counter(form for sentence in job.train for form in plain_forms(sentence.forms))
