@@ -19,14 +19,12 @@ from postagger.errors import UsageError
 from postagger.evaluation.alignment import Aligned, on_one_text, score_pipeline
 from postagger.evaluation.mistakes import Mistake, mistakes
 from postagger.evaluation.scores import Outcome, flat_tags, gold_labels, match_columns
-from postagger.features.batch import Batch
 from postagger.forms import plain_forms
 from postagger.io.inputs import PathLike
 from postagger.io.notices import log
 from postagger.model.catalogue import DEFAULT_MODEL
 from postagger.model.file import ModelFile
 from postagger.sentence import Sentence, count_words, filled_columns
-from postagger.tagging.confidence import best_probabilities
 from postagger.tagging.tagger import Tagger, as_tagger
 
 _FEWEST_TO_TELL_A_COPY = 200
@@ -128,18 +126,15 @@ def model_outcomes(
         for column, tags in found.items():
             tags += prediction.tags(column)
         for column, parts in sure.items():
-            scores = prediction.scores(column)
-            parts.append(best_probabilities(scores, tagger.temperature(column)))
+            parts.append(prediction.confidence_in(column))
     seen, outcomes = tagger.model.training_words(), {}
-    words = Batch.of([each.forms for each in gold])
-    frequency = seen.times_seen(words.forms).take(words.numbers)
+    places = seen.places([form for each in gold for form in each.forms])
     for column, gold_column in columns.items():
-        outcome = Outcome(
-            column, gold, gold_labels(gold, gold_column), np.array(found[column], object)
-        )
+        predicted = np.fromiter(found[column], object)
+        outcome = Outcome(column, gold, gold_labels(gold, gold_column), predicted)
         outcome.confidence = np.concatenate(sure[column]) if column in sure else None
-        outcome.frequency = frequency
-        outcome.ambiguous = seen.had_several_tags(words.forms, column).take(words.numbers)
+        outcome.frequency = seen.counts_at(places)
+        outcome.ambiguous = seen.ambiguous_at(places, column)
         outcomes[column] = outcome
     return outcomes
 

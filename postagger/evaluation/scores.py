@@ -73,7 +73,7 @@ def match_columns(
 
 def gold_labels(sentences: Sequence[Sentence], column: str) -> np.ndarray:
     """Every word's label, or None where it has none."""
-    return np.array(flat_labels(sentences, column), object)
+    return np.fromiter(flat_labels(sentences, column), object)
 
 
 def is_labelled(labels: np.ndarray) -> np.ndarray:
@@ -139,8 +139,14 @@ class Outcome:
     @cached_property
     def pairs(self) -> Counter[tuple[str, str]]:
         """How often each gold tag got each predicted one."""
-        gold, predicted = (tags[self.labelled].tolist() for tags in (self.gold, self.predicted))
-        return Counter(zip(gold, predicted, strict=True))
+        right = Counter(self.gold[self.right].tolist())
+        return Counter({(tag, tag): count for tag, count in right.items()}) + self.mistaken
+
+    @cached_property
+    def mistaken(self) -> Counter[tuple[str, str]]:
+        """Those of the pairs that differ."""
+        wrong = self.labelled & ~self.right
+        return Counter(zip(self.gold[wrong].tolist(), self.predicted[wrong].tolist(), strict=True))
 
     def per_tag(self) -> dict[str, dict[str, float]]:
         if COLUMNS[self.column].derived:
@@ -157,7 +163,6 @@ class Outcome:
     def summary(self) -> dict[str, Any]:
         right, labelled = self.by_sentence(self.right), self.by_sentence(self.labelled)
         tags = self.per_tag()
-        wrong = [(pair, count) for pair, count in self.pairs.most_common() if pair[0] != pair[1]]
         scores: dict[str, Any] = {
             "accuracy": self.accuracy(),
             "words": int(self.labelled.sum()),
@@ -172,7 +177,7 @@ class Outcome:
             scores |= calibration(self.confidence[self.labelled], self.right[self.labelled])
         if COLUMNS[self.column].marks_spans:
             scores |= self._spans()
-        listed = wrong[:_CONFUSIONS_LISTED]
+        listed = self.mistaken.most_common(_CONFUSIONS_LISTED)
         confusions = [{"gold": g, "predicted": p, "count": count} for (g, p), count in listed]
         return scores | {"tags": tags, "confusions": confusions}
 
@@ -199,7 +204,9 @@ class Outcome:
 def calibration(confidence: np.ndarray, right: np.ndarray) -> dict[str, float | None]:
     """Expected calibration error over 15 equal bins, and how well doubt finds the errors."""
     bins = np.minimum(confidence * 15, 14).astype(int)
-    doubted = np.argsort(confidence, kind="stable")[: -(-len(right) // 20)]
+    count = -(-len(right) // 20)
+    lowest = np.flatnonzero(confidence <= np.partition(confidence, count - 1)[count - 1])
+    doubted = lowest[confidence[lowest].argsort(kind="stable")[:count]]
     errors = int((~right).sum())
     return {
         "calibration_error": float(

@@ -46,10 +46,13 @@ class TrainingWords:
         return KeyIndex(self.keys).find(_keys(batch.forms))[batch.numbers]
 
     def times_seen(self, forms: Sequence[str]) -> np.ndarray:
-        return np.pad(self.counts, (0, 1)).astype(np.intp)[self.places(forms)]
+        return self.counts_at(self.places(forms))
 
-    def had_several_tags(self, forms: Sequence[str], column: str) -> np.ndarray:
-        return np.append(self.ambiguous[column], False)[self.places(forms)]
+    def counts_at(self, places: np.ndarray) -> np.ndarray:
+        return np.pad(self.counts, (0, 1)).astype(np.intp)[places]
+
+    def ambiguous_at(self, places: np.ndarray, column: str) -> np.ndarray:
+        return np.append(self.ambiguous[column], False)[places]
 
     def without(self, forms: Sequence[str]) -> TrainingWords:
         kept = ~np.isin(self.keys, _keys(forms))

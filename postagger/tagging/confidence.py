@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 
 Alternatives = list[tuple[str, float]]
+_SCORES_AT_ONCE = 1 << 19  # so many stay in a processor's cache
 
 
 def probabilities(scores: np.ndarray, temperature: float) -> np.ndarray:
@@ -16,6 +17,9 @@ def probabilities(scores: np.ndarray, temperature: float) -> np.ndarray:
 
 def best_probabilities(scores: np.ndarray, temperature: float) -> np.ndarray:
     """The probability of each word's best tag, to six places."""
+    if len(scores) > (step := _SCORES_AT_ONCE // scores.shape[1]):
+        parts = (scores[start : start + step] for start in range(0, len(scores), step))
+        return np.concatenate([best_probabilities(part, temperature) for part in parts])
     # With tags down and words across, numpy's inner loops are long ones.
     odds = scores.T.copy()
     odds -= odds.max(0)

@@ -125,10 +125,12 @@ class Prediction:
         """The probability of each word's tag in the main column."""
         with self._predictor.lock:
             if self._confidence is None:
-                main = self._predictor.main
-                sureness = best_probabilities(self._scores[main], self._predictor.temperature(main))
-                self._confidence = array("d", self._by_word(sureness).tobytes())
+                self._confidence = array("d", self._sureness(self._predictor.main).tobytes())
             return self._confidence
+
+    def confidence_in(self, column: str) -> np.ndarray:
+        with self._predictor.lock:
+            return self._sureness(column)
 
     def alternatives(self, count: int) -> list[Alternatives]:
         main = self._predictor.main
@@ -139,6 +141,11 @@ class Prediction:
         """They are most of its size. Tags and confidence can still be read afterwards."""
         self.confidence()
         self._scores = {}
+
+    def _sureness(self, column: str) -> np.ndarray:
+        self._decide(column)
+        temperature = self._predictor.temperature(column)
+        return self._by_word(best_probabilities(self._scores[column], temperature))
 
     def _by_word(self, of_cases: np.ndarray) -> np.ndarray:
         return of_cases if self._case_of_word is None else of_cases.take(self._case_of_word, axis=0)
