@@ -56,7 +56,8 @@ class Whole(NamedTuple):
 
     start: int
     stop: int
-    alone: bool  # it is a token of its own
+    opens_token: bool
+    closes_token: bool
 
 
 def stretches(begins: np.ndarray) -> Spans:
@@ -114,8 +115,9 @@ class Row:
             is_link = found["link"] is not None
             length = len(found[0].rstrip(".,;:!?'…*") if is_link else found[0])
             # A name may go on after a hyphen, as `@anna-b` does. The corpus decides.
-            may_go_on = found[0][0] in "@#" and self.text[found.end()] == "-"
-            spans.append(Whole(found.start(), found.start() + length, is_link and not may_go_on))
+            may_go_on = found[0][0] == "@" and self.text[found.end()] == "-"
+            start = found.start()
+            spans.append(Whole(start, start + length, is_link, is_link and not may_go_on))
         return spans
 
     def inner_marks(self, marks: str) -> np.ndarray:

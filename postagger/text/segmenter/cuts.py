@@ -58,10 +58,10 @@ class Cuts:
         never |= self._inside_whole_words(traits) | self._inside_real_words(traits)
         if self._usage.joins_emoji:
             never |= row.between_emoji
-        for start, stop, alone in row.whole_spans():
+        for start, stop, opens_token, closes_token in row.whole_spans():
             never[start + 1 : stop] = True
-            always[start] |= alone
-            always[stop] |= alone
+            always[start] |= opens_token
+            always[stop] |= closes_token
         for mark in _DASH.finditer(row.text):
             never[mark.start() + 1] = always[mark.start()] = always[mark.end()] = True
         for marks in (self._old_hyphens(), self._dots_in_names()):

@@ -190,10 +190,11 @@ def marks_in_row(readings: Iterable[str]) -> np.ndarray:
 
 
 def _settle_hyphens(row: Row, marks: np.ndarray) -> None:
-    """A hyphen that opens a word joins a clitic to its host, unless a capital or digit follows."""
+    """A hyphen that opens a word joins a clitic to its host, or else is a word itself."""
     at = row.inner_marks("-")
     at = at[(marks[at] != INSIDE) & (marks[at + 1] == INSIDE)]
-    is_clitic = (row.after[at] == ord("x")) | (row.before[at] == ord("X"))
+    in_capitals = (row.before[at] == ord("X")) & (row.after[at] == ord("X"))
+    is_clitic = (row.after[at] == ord("x")) | (in_capitals & (marks[at] == WORD))
     marks[at] = np.where(is_clitic, WORD, TOKEN)
     marks[at[~is_clitic] + 1] = TOKEN
 

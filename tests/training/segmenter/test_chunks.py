@@ -29,4 +29,4 @@ def test_emoji_in_a_row_and_names_with_hyphens_are_cut_as_the_corpus_cuts_them(t
     corpus = [f"@user-{n}{n} hello {run}" for n, run in enumerate(runs * 2)]
     text = "@anna-73 hello 🙏💋"
     assert split(train_on(corpus * 3), text, layout="lines") == [text]
-    assert split(en, "hello 🙏💋", layout="lines") == ["hello 🙏 💋"]
+    assert split(en, "wow!@anna-b 🙏💋", layout="lines") == ["wow ! @anna - b 🙏 💋"]
