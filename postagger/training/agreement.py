@@ -22,13 +22,18 @@ _LEAST_GUESSED = 3
 
 def completed_tags(model: ModelFile, sentences: Sequence[Sentence]) -> dict[str, list[str]]:
     """Every word's tag in each column: the corpus's, or the model's where the corpus has none."""
-    gold = {column: flat_labels(sentences, column) for column in model.manifest.tags}
-    lacking = [column for column, labels in gold.items() if None in labels]
-    guessed = Tagger(model, lacking).predict_all(sentences) if lacking else {}
-    return {
-        column: [label or guessed[column][at] for at, label in enumerate(labels)]
-        for column, labels in gold.items()
-    }
+    columns = list(model.manifest.tags)
+    lacks = [any(None in each.labels(column) for column in columns) for each in sentences]
+    guessed: dict[str, list[str]] = {column: [] for column in columns}
+    if any(lacks):
+        guessed = Tagger(model, columns).predict_all(list(compress(sentences, lacks)))
+    places = np.flatnonzero(np.repeat(lacks, list(map(len, sentences)))).tolist()
+    completed = {}
+    for column in columns:
+        guess_at = dict(zip(places, guessed[column], strict=True))
+        labels = enumerate(flat_labels(sentences, column))
+        completed[column] = [label or guess_at[at] for at, label in labels]
+    return completed
 
 
 def learn_agreement(job: Job, tags: Mapping[str, Sequence[str]]) -> dict[str, Agreement]:
