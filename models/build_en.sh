@@ -39,5 +39,5 @@ once "student-$words.tagger" postagger train "$work/gold" --kind biscan --column
   --teacher hf:FacebookAI/roberta-base --unlabelled "$work/text-$words.txt" -i tokens -o
 
 python "$here/segment_en.py" "$data" "$work/student-$words.tagger" "$work/segmented.tagger"
-python "$here/lemmatise_en.py" "$data" "$work/segmented.tagger" "$here/../postagger/model/en.tagger"
+python "$here/lemmatise_en.py" "$data" "$work/segmented.tagger" "$here/../postagger/model/bundled/en.tagger"
 python "$here/score_en.py" "$data" dev en

@@ -83,17 +83,21 @@ def compare(
 
         page.check_report(report, reads)
     if plots is not None:
-        from postagger.report.plots import check_folder, comparison_plots, save_plots
+        from postagger.report.plots import check_folder, save_plots
 
         check_folder(plots, OutputPolicy(reads, overwrite=overwrite))
         keywords["overwrite"] = overwrite and keep is not None
 
     def write(result: Comparison) -> None:
         try:  # files first, as a closed pipe ends the printing
-            if report is not None and result.models:
-                page.write_comparison(result, report, options.typed_command())
-            if plots is not None and result.models:
-                save_plots(comparison_plots(result), plots)
+            if (report, plots) != (None, None) and result.models:
+                from postagger.report.plots import comparison_plots
+
+                drawn = comparison_plots(result)
+                if report is not None:
+                    page.write_comparison(result, drawn, report, options.typed_command())
+                if plots is not None:
+                    save_plots(drawn, plots)
         finally:
             if as_json or output_format == "json":
                 terminal.print_json(result.to_dict())

@@ -14,7 +14,8 @@ app = Typer(add_completion=False)
 def evaluate(
     corpus: options.Corpus,
     model: Annotated[
-        str | None, Option("--model", "-m", metavar="MODEL", help="A .tagger file. Default: en.")
+        str | None,
+        Option("--model", "-m", metavar="MODEL", help=f"{options.MODEL_HELP} Default: en."),
     ] = None,
     predicted: Annotated[
         str | None, Option(metavar="FILE", help="Score another tagger's output.")
@@ -57,21 +58,25 @@ def evaluate(
 
         page.check_report(report, reads)
     if plots is not None:
-        from postagger.report.plots import check_folder, evaluation_plots, save_plots
+        from postagger.report.plots import check_folder, save_plots
 
         check_folder(plots, OutputPolicy(reads, overwrite=overwrite))
     if errors is not None:
         options.check_table(errors, [corpus, predicted], model, reading["tag_map"], report)
     result = postagger.evaluate(corpus, model, predicted=predicted, raw=raw, **reading)
+    if (report, plots) != (None, None):
+        from postagger.report.plots import evaluation_plots
+
+        drawn = evaluation_plots(result)
     if plots is not None:
-        save_plots(evaluation_plots(result), plots)
+        save_plots(drawn, plots)
     if errors is not None:
         from postagger.evaluation.mistakes import Mistake
         from postagger.io.spreadsheets import write_table
 
         write_table(errors, [Mistake._fields, *result.errors()])
     if report is not None:  # first, as a closed pipe ends the printing
-        page.write_evaluation(result, report, options.typed_command())
+        page.write_evaluation(result, drawn, report, options.typed_command())
     if as_json:
         terminal.print_json(result.to_dict())
     else:

@@ -9,7 +9,7 @@ app = Typer(add_completion=False)
 
 @app.command()
 def info(
-    model: Annotated[str, Argument(metavar="MODEL", help="A .tagger file, or en.")] = "en",
+    model: Annotated[str, Argument(metavar="MODEL", help=options.MODEL_HELP)] = "en",
     as_json: options.AsJson = False,
 ) -> None:
     """Show a model's tags, settings, scores and training history.

@@ -20,7 +20,7 @@ from postagger.errors import PostaggerError, UsageError, naming_missing_packages
 from postagger.forms import printable
 from postagger.io.notices import log
 
-COMMANDS = ["tag", "train", "evaluate", "compare", "info", "corpus", "embed"]
+COMMANDS = ["tag", "train", "evaluate", "compare", "info", "models", "corpus", "embed"]
 _SHELLS = ("bash", "zsh", "fish")
 
 

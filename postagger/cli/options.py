@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 Function = Callable[..., None]
 
 CORPUS_HELP = "A file, a zip, a folder, ud:English-EWT or nltk:treebank."
+MODEL_HELP = "A .tagger file, or a name that `postagger models` lists."
 
 # Paths stay strings: the library says what is wrong with one, and `out/` must keep its slash.
 Corpus = Annotated[str, Argument(metavar="CORPUS", help=CORPUS_HELP)]

@@ -18,8 +18,9 @@ def tag(
     ] = None,
     text: Annotated[str | None, Option("--text", metavar="TEXT", help="Tag this text.")] = None,
     model: Annotated[
-        str, Option("--model", "-m", metavar="MODEL", help="A .tagger file, or en.")
-    ] = "en",
+        str | None,
+        Option("--model", "-m", metavar="MODEL", help=f"{options.MODEL_HELP} Default: en."),
+    ] = None,
     input_format: Annotated[
         str | None,
         Option(

@@ -22,8 +22,7 @@ from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.forms import fold_case, plain_form, printable
 from postagger.io.inputs import PathLike, plain_suffix
 from postagger.io.outputs import OutputPolicy, replace_file
-from postagger.model.catalogue import DEFAULT_MODEL, model_files, model_path
-from postagger.model.file import looks_like_model
+from postagger.model.catalogue import DEFAULT_MODEL, model_files, names_a_model
 from postagger.sentence import Sentence, filled_columns
 from postagger.tagging.tagger import Tagger, load
 
@@ -65,7 +64,7 @@ def plot_words(
         usual = _usual_tags(read_corpus(corpus, encoding=encoding), column)
         tags = [usual.get(fold_case(plain_form(word)), "not in corpus") for word in words]
     else:
-        model = model or (vectors if looks_like_model(model_path(vectors)) else DEFAULT_MODEL)
+        model = model or (vectors if names_a_model(vectors) else DEFAULT_MODEL)
         tags = _tags_among_others(load(model, one_column(column, TAG_COLUMNS)), words, common)
     title = f"{len(words)} words by {'PCA' if method == 'pca' else 't-SNE'}"
     _draw(words, _project(matrix, method), tags, title, output)

@@ -18,8 +18,8 @@ from postagger.errors import PostaggerError, error_at, quoted
 from postagger.forms import fold_case, plain_form
 from postagger.io.inputs import PathLike, Source, read_lines
 from postagger.io.notices import log
-from postagger.model.catalogue import model_path
-from postagger.model.file import looks_like_model, open_model
+from postagger.model.catalogue import names_a_model
+from postagger.model.file import open_model
 from postagger.model.vectors import word_embeddings
 
 LARGEST_WIDTH = 10_000
@@ -57,7 +57,7 @@ def _model_vectors(path: PathLike, limit: int | None, wanted: Collection[str]) -
 
 def read_vectors(path: PathLike, limit: int | None = None, wanted: Collection[str] = ()) -> Vectors:
     """The first `limit` rows, and later ones whose keys in lower case are `wanted`."""
-    if looks_like_model(model_path(path)):
+    if names_a_model(path):
         return _model_vectors(path, limit, wanted)
     source = Source.of(path)
     kept: dict[str, None] = {}
@@ -79,6 +79,12 @@ def read_vectors(path: PathLike, limit: int | None = None, wanted: Collection[st
     if not kept:
         raise PostaggerError(f"{source.name} holds no vectors.")
     return Vectors(list(kept), np.frombuffer(values, np.float32).reshape(len(kept), -1))
+
+
+def check_vectors(path: PathLike) -> None:
+    """Refuse a file that is missing or plainly of another sort. No row is read."""
+    if not names_a_model(path):
+        _rows(Source.of(path))
 
 
 def _with_whole_keys(source: Source, rows: _Rows) -> _Rows:

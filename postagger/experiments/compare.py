@@ -12,6 +12,7 @@ from postagger.corpus.formats import ReadOptions
 from postagger.corpus.parts import read_split
 from postagger.corpus.reading import Corpus, as_corpora, refuse_unused_options
 from postagger.corpus.sources import files_read
+from postagger.embeddings.reading import check_vectors
 from postagger.errors import PostaggerError, UsageError, does_not_apply
 from postagger.evaluation.evaluate import training_leak
 from postagger.experiments.entrants import own_column, score_all
@@ -31,7 +32,7 @@ from postagger.sentence import filled_columns
 from postagger.settings import Circumstances, Request, Settings, flag_of
 from postagger.tagging.tagger import Tagger, as_model
 from postagger.training.choice import choose_columns
-from postagger.training.fitting import vector_words
+from postagger.training.fitting import vector_file
 from postagger.training.train import refuse_other_than_a_model
 
 Model = PathLike | Tagger
@@ -92,8 +93,8 @@ def compare(
     policy = OutputPolicy(reads, overwrite=overwrite)
     if not resume:
         policy.check_chosen(kept.values(), ", or --resume to go on with an interrupted run")
-    for each in {each.settings.embeddings: each.settings for each in variants}.values():
-        vector_words(each, 1)  # a mistyped name should not wait for its turn to train
+    for path in filter(None, {vector_file(each.settings) for each in variants}):
+        check_vectors(path)  # a mistyped name should not wait for its turn to train
 
     split = read_split(corpora, options, dev, test, with_test=not folds)
     circumstances = Circumstances(has_dev_set=bool(split.dev))

@@ -7,6 +7,7 @@ from nltk.tag.api import TaggerI
 
 from postagger.errors import UsageError
 from postagger.io.inputs import PathLike
+from postagger.model.catalogue import BUNDLED, bundled_path
 from postagger.tagging.tagger import Tagger, as_tagger
 
 Tagged = list[tuple[str, str]]
@@ -28,6 +29,11 @@ _PENN_UNDER = {
     ".": ". , : `` '' # $ -LRB- -RRB- HYPH NFP",
 }
 _UNIVERSAL = {penn: tag for tag, listed in _PENN_UNDER.items() for penn in listed.split()}
+# Where UD's tag is not one of the twelve.
+_UNIVERSAL_FOR_UD = {
+    **{"AUX": "VERB", "CCONJ": "CONJ", "SCONJ": "CONJ", "PROPN": "NOUN"},
+    **{"PART": "PRT", "PUNCT": ".", "INTJ": "X", "SYM": "X"},
+}
 
 
 class NltkTagger(TaggerI):  # type: ignore[misc]
@@ -47,8 +53,8 @@ class NltkTagger(TaggerI):  # type: ignore[misc]
 
 
 @cache
-def _english(column: str) -> NltkTagger:
-    return NltkTagger("en", column)
+def _bundled(name: str, column: str) -> NltkTagger:
+    return NltkTagger(bundled_path(name), column)
 
 
 def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng") -> Tagged:
@@ -58,16 +64,20 @@ def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng")
 def pos_tag_sents(
     sentences: Iterable[Sequence[str]], tagset: str | None = None, lang: str = "eng"
 ) -> list[Tagged]:
-    """Penn tags; or NLTK's twelve for `tagset="universal"`; or UD's seventeen for `"upos"`."""
-    if lang != "eng" or tagset not in (None, "universal", "upos"):
+    """Penn tags for English, else UD's; or NLTK's twelve for `"universal"`; UD's for `"upos"`."""
+    name = next((n for n, language in BUNDLED.items() if lang in (n, language.long_code)), None)
+    if name is None or tagset not in (None, "universal", "upos"):
         raise UsageError(
-            "pos_tag takes lang='eng', and a tagset of None, 'universal' or 'upos'. "
-            "For another model, use NltkTagger."
+            f"pos_tag takes a lang from {', '.join(BUNDLED)}, and a tagset of None, 'universal' "
+            "or 'upos'. For another model, use NltkTagger."
         )
-    tagged = _english("upos" if tagset == "upos" else "xpos").tag_sents(sentences)
-    if tagset == "universal":
+    is_penn = name == "en" and tagset != "upos"
+    tagged = _bundled(name, "xpos" if is_penn else "upos").tag_sents(sentences)
+    if tagset != "universal":
+        return tagged
+    if is_penn:
         return [[(word, _universal(word, tag)) for word, tag in each] for each in tagged]
-    return tagged
+    return [[(word, _UNIVERSAL_FOR_UD.get(tag, tag)) for word, tag in each] for each in tagged]
 
 
 def _universal(word: str, penn: str) -> str:

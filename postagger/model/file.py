@@ -16,8 +16,8 @@ from postagger.columns import COLUMNS
 from postagger.errors import PostaggerError
 from postagger.io.inputs import PathLike
 from postagger.io.outputs import replace_file
-from postagger.model.catalogue import model_path
-from postagger.model.members import Members, unpack_array
+from postagger.model.catalogue import BUNDLED, HOW_TO_TRAIN, looks_like_model, model_path
+from postagger.model.members import MANIFEST, Members, unpack_array
 from postagger.model.migration import migrate
 from postagger.model.schema import FORMAT, Manifest
 from postagger.model.training_words import TrainingWords
@@ -25,7 +25,7 @@ from postagger.model.training_words import TrainingWords
 # What a model file may be named. The first is the suffix that we give.
 SUFFIXES = (".tagger", ".zip")
 LARGEST_MODEL = 2 << 30
-_MANIFEST, _CHECKSUMS = "manifest.json", "checksums.json"
+_CHECKSUMS = "checksums.json"
 _LARGEST_JSON = 64 << 20
 
 
@@ -54,17 +54,18 @@ class ModelFile:
     def words(self, name: str) -> list[str]:
         return self.members[f"{name}.txt"].decode().split("\n")[:-1]
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, compact: bool = False) -> None:
+        """A compact file is smaller by up to a third, and opens a little more slowly."""
         with replace_file(path) as stream:
-            self._write(stream)
+            self._write(stream, compact)
 
     def size(self) -> int:
         """The bytes that its file takes."""
         self._write(stream := io.BytesIO())
         return stream.tell()
 
-    def _write(self, stream: BinaryIO) -> None:
-        members = {_MANIFEST: msgspec.json.format(msgspec.json.encode(self.manifest))}
+    def _write(self, stream: BinaryIO, compact: bool = False) -> None:
+        members = {MANIFEST: msgspec.json.format(msgspec.json.encode(self.manifest))}
         members |= self.members
         checksums = {name: zlib.crc32(data) for name, data in members.items()}
         members[_CHECKSUMS] = msgspec.json.encode(checksums)
@@ -73,26 +74,17 @@ class ModelFile:
                 # Inflating slows every start, so it is kept for members that repay it well.
                 sample = data[len(data) // 2 :][:65536]
                 most = 0.7 if len(data) > 2 << 20 else 0.3 if len(data) > 20_000 else 0
-                shrinks = len(zlib.compress(sample)) < most * len(sample)
+                shrinks = len(zlib.compress(sample)) < (0.95 if compact else most) * len(sample)
                 method = zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED
                 archive.writestr(zipfile.ZipInfo(name), data, method)
-
-
-def looks_like_model(path: PathLike) -> bool:
-    """True of a damaged model too: its first member is the manifest."""
-    try:
-        with open(path, "rb") as stream:
-            head = stream.read(30 + len(_MANIFEST))
-    except OSError:
-        return False
-    return head.startswith(b"PK") and head.endswith(_MANIFEST.encode())
 
 
 def open_model(model: PathLike) -> ModelFile:
     path, name = model_path(model), os.fspath(model)
     if not path.is_file():
         raise PostaggerError(
-            f"There is no model file {name}. Give a .tagger file, or en for the bundled model."
+            f"There is no model file {name}. Give a .tagger file, or one of the bundled models: "
+            f"{', '.join(BUNDLED)}. For another language, {HOW_TO_TRAIN}."
         )
     try:
         with zipfile.ZipFile(path) as archive:
@@ -155,7 +147,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelFile:
         with archive.open(entry) as stream:
             return stream.read(entry.file_size)  # never inflates past the size that was checked
 
-    version = msgspec.json.decode(read(archive.getinfo(_MANIFEST)), type=_Version).format
+    version = msgspec.json.decode(read(archive.getinfo(MANIFEST)), type=_Version).format
     if version > FORMAT:
         raise PostaggerError(
             f"{name} is in model format {version}, which is newer than this postagger "
@@ -167,7 +159,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> ModelFile:
     if msgspec.json.decode(members.pop(_CHECKSUMS, b"null")) != checksums:
         raise damaged(name)
     with _as_damage(name):
-        migrate(fields := msgspec.json.decode(members.pop(_MANIFEST)), members)
+        migrate(fields := msgspec.json.decode(members.pop(MANIFEST)), members)
     manifest = msgspec.convert(fields, Manifest)
     if unknown := set(manifest.columns) - COLUMNS.keys():
         raise PostaggerError(

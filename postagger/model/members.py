@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 Members = dict[str, bytes]
+MANIFEST = "manifest.json"
 
 
 def pack(**values: Any) -> Members:

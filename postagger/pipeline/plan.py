@@ -18,6 +18,7 @@ from postagger.io.outputs import OutputPolicy, is_stream
 from postagger.io.workers import usable_cores
 from postagger.model.catalogue import DEFAULT_MODEL, model_path
 from postagger.model.file import open_model
+from postagger.pipeline.foreign import Lookahead, refuse_foreign
 from postagger.pipeline.rendering import Renderer
 from postagger.pipeline.streaming import Destination, Stream, tag_streams
 from postagger.pipeline.tasks import input_format, parsed, read_tasks
@@ -32,7 +33,7 @@ class TagRequest:
 
     files: Sequence[PathLike] = ()
     text: str | None = None
-    model: PathLike = DEFAULT_MODEL
+    model: PathLike | None = None
     lexicon: PathLike | None = None
     input_format: str | None = None
     encoding: str = "utf-8"
@@ -47,6 +48,10 @@ class TagRequest:
     overwrite: bool = False
     skip_existing: bool = False
     threads: int | None = None
+
+    @property
+    def chosen_model(self) -> PathLike:
+        return DEFAULT_MODEL if self.model is None else self.model
 
     @property
     def to_folder(self) -> bool:
@@ -76,7 +81,7 @@ def tag_files(request: TagRequest) -> None:
 
     reads = [each.source.path or "-" for each in inputs if each.source.data is None]
     policy = OutputPolicy(
-        [*reads, model_path(request.model), request.lexicon], overwrite=request.overwrite
+        [*reads, model_path(request.chosen_model), request.lexicon], overwrite=request.overwrite
     )
     if request.to_folder:
         destinations = _in_folder(request, inputs, writer.suffixes[0], policy, target)
@@ -87,7 +92,7 @@ def tag_files(request: TagRequest) -> None:
         target = target._replace(id_prefix=prefix, has_several_files=len(inputs) > 1)
         destinations = [(each, Destination(request.output, target)) for each in inputs]
 
-    streams = []
+    streams, readers = [], []
     for each, destination in destinations:
         source, name = each.source, each.source.name
         origin = Origin(
@@ -100,7 +105,10 @@ def tag_files(request: TagRequest) -> None:
         tasks = read_tasks(
             source, read_as[each], request.encoding, origin, with_marks=writer.has_elements
         )
-        streams.append(Stream(name if source.path else str(each.name), tasks, destination))
+        readers.append(Lookahead(tasks, source))
+        streams.append(Stream(name if source.path else str(each.name), readers[-1], destination))
+    if request.model is None:
+        refuse_foreign(readers)
     tag_streams(streams, renderer, request.threads, skip_bad=request.to_folder)
 
 
@@ -176,7 +184,7 @@ def _refuse_unused_options(request: TagRequest, read_as: set[str], format: str) 
 
 
 def _renderer(request: TagRequest, format: str) -> Renderer:
-    model = open_model(request.model)
+    model = open_model(request.chosen_model)
     main, shown = _columns(request, format, available := model.manifest.columns)
     lexicon = None if request.lexicon is None else read_lexicon(request.lexicon, model.manifest)
     terminal = request.output in (None, "-") and sys.stdout.isatty()

@@ -18,7 +18,7 @@ from postagger.io.outputs import OutputPolicy, open_output
 from postagger.model.schema import Manifest
 from postagger.report import sections, tables
 from postagger.report.charts import Chart
-from postagger.report.plots import comparison_plots, evaluation_plots
+from postagger.report.plots import Plots
 
 _LIBRARIES = ("numpy", "onnxruntime", "torch", "scikit-learn", "faiss-cpu", "gensim")
 
@@ -27,10 +27,9 @@ def check_report(path: PathLike, reads: Iterable[PathLike | None]) -> None:
     OutputPolicy(reads).check_typed(path, "an HTML page", (".html", ".htm"))
 
 
-def write_comparison(result: Comparison, path: PathLike, command: str = "") -> None:
+def write_comparison(result: Comparison, plots: Plots, path: PathLike, command: str = "") -> None:
     outcomes = {each.name: each.outcomes[0] for each in result.entrants}
     manifests = {each.name: each.manifest for each in result.entrants}
-    plots = comparison_plots(result)
     sizes = "{words:,} words, {sentences:,} sentences, SHA-256 {digest}"
     facts = {
         f"{p.capitalize()} set": sizes.format(**result.data[p]) for p in ("train", "dev", "test")
@@ -52,8 +51,7 @@ def write_comparison(result: Comparison, path: PathLike, command: str = "") -> N
     )
 
 
-def write_evaluation(result: Evaluation, path: PathLike, command: str = "") -> None:
-    plots = evaluation_plots(result)
+def write_evaluation(result: Evaluation, plots: Plots, path: PathLike, command: str = "") -> None:
     manifests = {result.name: result.tagger.model.manifest} if result.tagger else {}
     raw = result.raw
     _write(

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from postagger.experiments.ranking import Comparison
     from postagger.model.file import ModelFile
     from postagger.model.schema import TrainingData
+    from postagger.report.bundled import Described
 
 _TAGS_LISTED, _WORST_LISTED = 60, 8
 
@@ -127,6 +128,14 @@ def print_model(model: ModelFile) -> None:
             for e in manifest.history
         ]
         _show(Table(["Epoch", "Loss", "Dev, all tag columns", "Gradient norm"], rows, labels=0))
+
+
+def print_bundled_models(models: Sequence[Described]) -> None:
+    from postagger.report.bundled import models_table
+
+    _show(models_table(models))
+    _say("Accuracy in percent, on the treebank's test set. A dash is a column that a model lacks.")
+    _say("Use one by its name, as in `postagger tag -m en`.")
 
 
 def _print_training_data(data: TrainingData, lead: str) -> None:

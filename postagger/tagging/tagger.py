@@ -210,7 +210,7 @@ def load(
     columns: Sequence[str] | None = None,
     lexicon: LexiconSource | None = None,
 ) -> Tagger:
-    """Open a `.tagger` file, or `en`. Columns that are not asked for cost nothing."""
+    """Open a `.tagger` file, or a bundled model. Columns that are not asked for cost nothing."""
     opened = open_model(model)
     entries = None if lexicon is None else read_lexicon(lexicon, opened.manifest)
     return Tagger(opened, columns, entries)

@@ -58,17 +58,24 @@ def segmenter_members(
     return pack_segmenter(teach_segmenter(segmenter, paragraphs))
 
 
-def vector_words(settings: Settings, count: int) -> list[str]:
-    """The commonest words of the vector file, if the settings name one."""
+def vector_file(settings: Settings) -> str:
+    """The file of vectors that the settings name, or an empty string."""
     if not settings.embeddings or encoder_named(settings.embeddings):
-        return []
+        return ""
 
     from postagger.embeddings.building import METHODS
+
+    return "" if settings.embeddings in METHODS else settings.embeddings
+
+
+def vector_words(settings: Settings) -> list[str]:
+    """The commonest words of the vector file, if the settings name one."""
+    if not (path := vector_file(settings)):
+        return []
+
     from postagger.embeddings.reading import read_vectors
 
-    if settings.embeddings in METHODS:
-        return []
-    return plain_forms(read_vectors(settings.embeddings, limit=count).words)
+    return plain_forms(read_vectors(path, limit=settings.max_vectors).words)
 
 
 def fit_model(job: Job, segmenter: Members) -> ModelFile:

@@ -16,8 +16,8 @@ from postagger.io.notices import log
 from postagger.io.outputs import OutputPolicy, is_stream
 from postagger.io.workers import usable_cores
 from postagger.kinds import DEFAULT_KIND, Kind, kind_named
-from postagger.model.catalogue import model_files
-from postagger.model.file import SUFFIXES, ModelFile, looks_like_model
+from postagger.model.catalogue import looks_like_model, model_files
+from postagger.model.file import SUFFIXES, ModelFile
 from postagger.model.members import Members
 from postagger.sentence import count_words, filled_columns
 from postagger.settings import Circumstances, Request, encoder_named
@@ -102,7 +102,7 @@ def train(
             f"{len(job.train):,}",
         ),
     )
-    vocabulary = vector_words(chosen, chosen.max_vectors) if text is None and base is None else []
+    vocabulary = vector_words(chosen) if text is None and base is None else []
     segmenter = segmenter_members(whole, base, text, vocabulary)
     if teacher is not None:
         _engage_teacher(job, saved or encoder, request, segmenter)

@@ -24,6 +24,7 @@ CALLS = [
     "train a.conllu --kind nb",
     "compare a.conllu --kinds= -m en --json",
     "info",
+    "models",
     "corpus stats a.conllu",
     "corpus stats a.conllu --words",
     "corpus convert a.conllu",

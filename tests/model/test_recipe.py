@@ -1,4 +1,4 @@
-"""The bundled model's recipe keeps up with the settings."""
+"""The bundled models' recipes keep up with the settings."""
 
 import pytest
 
@@ -14,6 +14,7 @@ from support import ROOT
         ("biscan", {"embeddings": "v.bin"}, Circumstances(has_teacher=True, has_dev_set=True)),
     ],
 )
-def test_every_setting_of_the_recipe_takes_effect(kind, flags, run):
-    request = Request(ROOT / "models" / "en.toml", flags)
+@pytest.mark.parametrize("config", ["en.toml", "languages/settings.toml"])
+def test_every_setting_of_a_recipe_takes_effect(config, kind, flags, run):
+    request = Request(ROOT / "models" / config, flags)
     assert request.check_effect({kind: [request.resolve(KINDS[kind], {})]}, run) == []
