@@ -9,17 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from segment_en import GOLD
+from steps import add_lemmas
 
 import postagger
-from postagger.corpus.statistics import ambiguous_forms
-from postagger.kinds import KINDS
 from postagger.model.file import open_model
-from postagger.model.training_words import TrainingWords
 from postagger.sentence import Sentence
-from postagger.settings import Settings
-from postagger.training.calibration import calibrate
-from postagger.training.fitting import fit_decoding
-from postagger.training.job import Job
 
 # The tags of the forms that follow a lemma in `en-inflections.txt`: UPOS, XPOS and FEATS.
 FORMS = {
@@ -57,22 +51,7 @@ def main() -> None:
     data, source, output = map(Path, sys.argv[1:])
     train, dev = (gold(data, part) for part in ("train", "dev"))
     model = open_model(source)
-    manifest = model.manifest
-
-    ambiguous = {column: ambiguous_forms(train, column) for column in (*manifest.tags, "lemma")}
-    flags = TrainingWords.of(dict.fromkeys(ambiguous["lemma"], 0), ambiguous)
-    model.members |= flags.plus(model.training_words()).pack()
-    manifest.agreement, manifest.derived, manifest.version = {}, [], postagger.__version__
-    job = Job(
-        KINDS[manifest.kind],
-        Settings(),
-        [*train, *inflections()],
-        dev,
-        manifest.tags,
-        derived=["lemma"],
-    )
-    fit_decoding(job, model)
-    calibrate(model, dev, {})
+    add_lemmas(model, [*train, *inflections()], dev)
     model.save(output)
 
 

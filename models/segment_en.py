@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from steps import replace_segmenter
+
 import postagger
 from postagger.model.file import open_model
-from postagger.model.segmenter import is_segmenter_member, pack_segmenter
 from postagger.sentence import Sentence
 from postagger.text.segmenter.segmenter import Segmenter
 from postagger.training.segmenter.learning import fit_segmenter
@@ -57,8 +58,7 @@ def main() -> None:
         sys.exit(__doc__)
     data, source, output = map(Path, sys.argv[1:])
     model = open_model(source)
-    kept = {name: each for name, each in model.members.items() if not is_segmenter_member(name)}
-    model.members = kept | pack_segmenter(english_segmenter(data))
+    replace_segmenter(model, english_segmenter(data))
     model.save(output)
 
 
