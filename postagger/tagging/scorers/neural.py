@@ -64,7 +64,8 @@ class NeuralScorer:
         return table
 
     def _convolve(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        states = padded(self._cache.tables[0].take(rows, axis=0), 0)
+        forms = self._cache.tables[0].take(rows, axis=0)
+        states = padded(forms, STATE_ZERO if forms.dtype == np.uint8 else 0)
         for layer, reach in zip(self._layers, self._structure.reaches, strict=True):
             states = padded(in_parts(partial(layer, states), neighbours(lengths, reach))[0], 0)
         return states

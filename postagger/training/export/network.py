@@ -1,7 +1,5 @@
 """The members that networks of several sorts export alike."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 
@@ -10,7 +8,6 @@ from postagger.training.export.builder import (
     BYTE,
     FLOAT,
     INDEX,
-    UNIT,
     GraphBuilder,
     Scale,
     Value,
@@ -41,12 +38,16 @@ def head_graph(
     return graph.finish(*(Value(name, FLOAT) for name in outputs))
 
 
-def window_graph(weights: Weights, layer: str, tables: Sequence[int], activation: str) -> bytes:
-    """A dense layer over windows. Its inputs are tables of these types, then each window's rows."""
+def window_graph(
+    weights: Weights, layer: str, tables: int, activation: str, scale: Scale | None
+) -> bytes:
+    """A dense layer over windows. Its inputs are some tables, then each window's rows.
+
+    The tables hold bytes on that `scale`, or else floats.
+    """
     graph = GraphBuilder(weights)
-    sources = [graph.input(element, None, None) for element in tables]
+    sources = [graph.input(BYTE if scale else FLOAT, None, None) for _ in range(tables)]
     windows = graph.input(INDEX, None, None)
     joined = graph.op("Concat", *(graph.op("Gather", each, windows) for each in sources), axis=2)
     flat = graph.op("Flatten", joined)
-    scale = UNIT if tables[0] == BYTE else None
     return graph.finish(Value(graph.dense(flat, layer, activation, scale), FLOAT))

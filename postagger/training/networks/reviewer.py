@@ -8,7 +8,7 @@ from postagger.features.hashing import neighbours
 from postagger.model.members import Members
 from postagger.settings import Settings
 from postagger.training.examples import Tagsets
-from postagger.training.export.builder import BYTE, GraphBuilder, Scale, Value, Weights
+from postagger.training.export.builder import BYTE, UNIT, GraphBuilder, Scale, Value, Weights
 from postagger.training.export.network import head_graph, window_graph
 from postagger.training.networks.heads import Heads
 from postagger.training.networks.layers import Dense, Dropout, Stored, over_windows, stored_as
@@ -53,5 +53,5 @@ class Reviewer(nn.Module):
         graphs = {
             f"revise-{c}.onnx": head_graph(weights, f"reviewer.heads.{c}") for c in self.heads
         }
-        review = window_graph(weights, "reviewer.layer", [BYTE, BYTE], self.activation)
+        review = window_graph(weights, "reviewer.layer", 2, self.activation, UNIT)
         return graphs | {"review.onnx": review}

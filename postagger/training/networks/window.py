@@ -7,7 +7,7 @@ from postagger.features.hashing import neighbours
 from postagger.model.members import Members
 from postagger.model.schema import NeuralStructure
 from postagger.settings import Settings
-from postagger.training.export.builder import FLOAT, GraphBuilder, Scale, Value, Weights
+from postagger.training.export.builder import BYTE, GraphBuilder, Scale, Value, Weights
 from postagger.training.export.network import window_graph
 from postagger.training.networks.encoder import ContextEncoder
 from postagger.training.networks.layers import Dense, Dropout, Stored, over_windows
@@ -26,6 +26,7 @@ class WindowEncoder(ContextEncoder):
             for size, reach in zip(inputs, self.reaches, strict=True)
         )
         self.dropout = Dropout(settings.dropout)
+        self._form_scale: Scale | None = None  # known once the forms are exported
 
     def forward(self, forms: Tensor, rows: Tensor, lengths: np.ndarray) -> Tensor:
         states = forms.index_select(0, rows)
@@ -44,10 +45,15 @@ class WindowEncoder(ContextEncoder):
         return NeuralStructure(layers=len(self.layers), reaches=self.reaches)
 
     def export_form(self, graph: GraphBuilder, form: str, scale: Scale) -> list[Value]:
-        return [Value(form, FLOAT)]
+        self._form_scale = scale
+        return [Value(graph.to_bytes(form, scale), BYTE)]
 
     def export_graphs(self, weights: Weights) -> Members:
+        """The first layer, which is the widest, multiplies in integers."""
+        scales = [self._form_scale, *[None] * (len(self.layers) - 1)]
         return {
-            f"layer{n}.onnx": window_graph(weights, f"encoder.layers.{n}", [FLOAT], self.activation)
-            for n in range(len(self.layers))
+            f"layer{n}.onnx": window_graph(
+                weights, f"encoder.layers.{n}", 1, self.activation, scale
+            )
+            for n, scale in enumerate(scales)
         }
