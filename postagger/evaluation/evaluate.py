@@ -129,11 +129,12 @@ def model_outcomes(
             parts.append(prediction.confidence_in(column))
     seen, outcomes = tagger.model.training_words(), {}
     places = seen.places([form for each in gold for form in each.forms])
+    frequency = seen.counts_at(places)
     for column, gold_column in columns.items():
         predicted = np.fromiter(found[column], object)
         outcome = Outcome(column, gold, gold_labels(gold, gold_column), predicted)
         outcome.confidence = np.concatenate(sure[column]) if column in sure else None
-        outcome.frequency = seen.counts_at(places)
+        outcome.frequency = frequency
         outcome.ambiguous = seen.ambiguous_at(places, column)
         outcomes[column] = outcome
     return outcomes
