@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 # What the full install has and the one for tagging lacks: each module, and its package's name.
 FULL_INSTALL_ONLY = {
-    "faiss": "faiss-cpu",
     "gensim": "gensim",
     "jinja2": "jinja2",
     "matplotlib": "matplotlib",

@@ -27,8 +27,8 @@ class Kind:
     settings: tuple[str, ...]
     # Where its defaults differ from those of `Settings`.
     defaults: Mapping[str, Any] = field(default_factory=dict)
-    # The library that it trains with, if that brings an OpenMP runtime of its own.
-    library: str | None = None
+    # Only a network has checkpoints, a device and a teacher.
+    is_neural: bool = False
     # The context layers of a network that is built on the shared embedder.
     encoder: Encoder | None = None
     # How long it trains, roughly and relative to the others, so that slow kinds can start first.
@@ -38,11 +38,6 @@ class Kind:
     most_tags_by_default: float = math.inf
     # Whether later columns have a say in doubtful words. For a chain, that would double the work.
     consults_columns: bool = True
-
-    @property
-    def is_neural(self) -> bool:
-        """Only a network has checkpoints, a device and a teacher."""
-        return self.library == "torch"
 
 
 _COMMON = ("seed", "holdout", "licence")
@@ -88,7 +83,7 @@ def _network(
         fitter="neural.fitter:fit_network",
         scorer=scorer,
         settings=(*_NETWORK, *own_settings),
-        library="torch",
+        is_neural=True,
         encoder=encoder,
         **row,
     )
@@ -124,7 +119,6 @@ _ROWS = (
         fitter="baselines.knn:fit_knn",
         scorer="knn",
         settings=(*_COMMON, *_VECTORS, "neighbors"),
-        library="faiss",
         effort=0,
         compared_by_default=True,
     ),
@@ -171,7 +165,7 @@ _ROWS = (
             "weight_decay": 0.01,
             "augment": 0.08,
         },
-        library="torch",
+        is_neural=True,
         effort=9,
     ),
 )

@@ -87,7 +87,7 @@ def score_all(
                 return []
         return [[model for at in run if (model := trained[at].model)] for run in places]
 
-    # In a process that has never trained, which is fair to all, and where faiss meets no torch.
+    # In a process that has never trained, which is fair to all.
     with closing(Worker()) as judging:
         for variant in plan.variants:
             name, main = variant.name, plan.shares[-1]

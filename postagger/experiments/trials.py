@@ -42,23 +42,18 @@ def _train(trial: Trial) -> Trained:
 
 @dataclass
 class _Slot:
-    """A place for one worker, and the library that its process has loaded."""
+    """A place for one worker, which is started when it is needed."""
 
     worker: Worker | None = None
-    library: str | None = None
 
     def submit(self, trial: Trial) -> Future[Trained]:
-        # faiss and torch each bring an OpenMP runtime, and on macOS two in one process crash.
-        needed = trial.job.kind.library
-        if needed and self.library not in (None, needed):
-            self.close()
-        self.worker, self.library = self.worker or Worker(), needed or self.library
+        self.worker = self.worker or Worker()
         return self.worker.submit(_train, trial)
 
     def close(self) -> None:
         if self.worker is not None:
             self.worker.close()
-        self.worker = self.library = None
+        self.worker = None
 
 
 def train_all(trials: Sequence[Trial], workers: int) -> Generator[tuple[int, Trained]]:

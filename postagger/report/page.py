@@ -20,7 +20,7 @@ from postagger.report import sections, tables
 from postagger.report.charts import Chart
 from postagger.report.plots import Plots
 
-_LIBRARIES = ("numpy", "onnxruntime", "torch", "scikit-learn", "faiss-cpu", "gensim")
+_LIBRARIES = ("numpy", "onnxruntime", "torch", "scikit-learn", "gensim")
 
 
 def check_report(path: PathLike, reads: Iterable[PathLike | None]) -> None:

@@ -1,15 +1,11 @@
 """Scoring by the votes of the nearest training words.
 
 A word is a point made of tag profiles: how its form, and each neighbour's, was tagged in
-training. Coordinates are small whole numbers, so distances are exact in any batch.
+training.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Sequence
 
-import faiss
-import faiss.contrib.ivf_tools
 import numpy as np
 
 from postagger.features.batch import Batch
@@ -21,6 +17,7 @@ from postagger.model.file import ModelFile
 from postagger.model.schema import NeighborStructure
 from postagger.model.vectors import short_vectors
 from postagger.tagging.scorers import Reading
+from postagger.tagging.scorers.cells import Cells
 from postagger.tagging.scorers.linear import window_rows
 
 # From general to particular: each level's counts refine the estimate from those before it.
@@ -32,21 +29,10 @@ _LEVEL_DOUBT = np.array([3, 3, 3, 3, 3, 0.7, 0.7], np.float32)
 _PLACE_WEIGHTS = np.array([14, 36, 120, 36, 12], np.float32)[:, None]
 _VECTOR_AXES, _VECTOR_SCALE = 8, 0.15
 REACH = 2
-_CELLS_SEARCHED = 6
-
-
-@contextmanager
-def faiss_threads(count: int) -> Iterator[None]:
-    """The caller's own searches obey the same setting, so it is put back.
-
-    OpenMP keeps it for each thread: enter this in the thread that calls faiss.
-    """
-    before = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(count)
-    try:
-        yield
-    finally:
-        faiss.omp_set_num_threads(before)
+_CELLS_SEARCHED, _CLEAR_SHARE = 6, 0.85
+# A form with so many uses, and such a share of them for one tag, takes its own tags as the vote.
+_LEAST_SURE_USES, _LEAST_SURE_SHARE = 10, 0.98
+_USUAL_VOTES, _LEAST_VOTES = 0.5, 1e-4
 
 
 def profiles(counts: np.ndarray, axes: np.ndarray) -> np.ndarray:
@@ -74,35 +60,39 @@ class _Column:
     def __init__(self, model: ModelFile, column: str) -> None:
         self.counts = model.array(f"counts-{column}").astype(np.float32)
         self.axes = model.array(f"axes-{column}")
-        self.labels = model.array(f"labels-{column}")
-        # The index is rebuilt, not stored: faiss's own format can name other files to read.
-        centres = model.array(f"centres-{column}").astype(np.float32)
-        self.cells = faiss.IndexFlatL2(centres.shape[1])
-        self.cells.add(centres)
-        self.index: Any = faiss.IndexIVFFlat(self.cells, centres.shape[1], len(centres))
-        self.index.nprobe = _CELLS_SEARCHED
-        stored, cells = model.array(f"points-{column}"), model.array(f"cells-{column}")
-        cells = cells.astype(np.int64).reshape(len(stored))
-        if cells.min() < 0 or cells.max() >= len(centres):
-            raise ValueError("no such cell")  # faiss would write outside its memory
-        faiss.contrib.ivf_tools.add_preassigned(self.index, stored.astype(np.float32), cells)
+        self._labels = model.array(f"labels-{column}")
+        self._cells = Cells(*(model.array(f"{n}-{column}") for n in ("centres", "points", "cells")))
+        self._neighbors = model.structure(NeighborStructure).neighbors
+        self._uses = self.counts.sum(1)
+        self._is_sure = (self._uses >= _LEAST_SURE_USES) & (
+            self.counts.max(1) >= _LEAST_SURE_SHARE * self._uses
+        )
 
-    def vote(self, queries: np.ndarray, neighbors: int) -> np.ndarray:
-        # Small searches stay off faiss's BLAS path, which breaks ties in another order.
-        found = [
-            self.index.search(queries[at : at + 16], neighbors) for at in range(0, len(queries), 16)
-        ]
-        distances, nearest = map(np.concatenate, zip(*found, strict=True))
-        weights = (nearest >= 0) / (np.sqrt(distances) + 10)
-        votes = np.full((len(queries), self.counts.shape[1]), 1e-4, np.float32)
-        np.add.at(votes, (np.arange(len(queries))[:, None], self.labels[nearest]), weights)
-        return np.log(votes)
+    def scores(self, table: np.ndarray, windows: np.ndarray, own: np.ndarray) -> np.ndarray:
+        """`windows` are rows of the table of profiles, and `own` each word's row of the counts."""
+        votes = self.counts[own] * (_USUAL_VOTES / self._uses[own].clip(1))[:, None]
+        if len(open_words := np.flatnonzero(~self._is_sure[own])):
+            votes[open_words] = self._search(points(table[windows[open_words]]))
+        return np.log(votes + _LEAST_VOTES)
+
+    def _search(self, queries: np.ndarray) -> np.ndarray:
+        """The votes in the nearest cell, or in several where that one's are divided."""
+        cells = self._cells.centres.nearest(queries, _CELLS_SEARCHED)
+        votes = self._votes(queries, cells[:, :1])
+        divided = np.flatnonzero(votes.max(1) <= _CLEAR_SHARE * votes.sum(1))
+        votes[divided] = self._votes(queries[divided], cells[divided])
+        return votes
+
+    def _votes(self, queries: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        nearest, distances = self._cells.search(queries, cells, self._neighbors)
+        words, tags = len(queries), self.counts.shape[1]
+        places = np.arange(words)[:, None] * tags + self._labels[nearest]
+        votes = np.bincount(places.ravel(), 1 / (distances.ravel() + 10), words * tags)
+        return votes.reshape(words, tags)
 
 
 class NeighborScorer:
-    @faiss_threads(1)
     def __init__(self, model: ModelFile, columns: Sequence[str], consulted: Sequence[str]) -> None:
-        self._neighbors = model.structure(NeighborStructure).neighbors
         self._features = KeyIndex(model.array("features"))
         self._columns = {column: _Column(model, column) for column in {*columns, *consulted}}
         self._vectors = short_vectors(model)
@@ -112,18 +102,20 @@ class NeighborScorer:
         found = self._features.find(LEVELS.hash((spelling := Spelling(forms)).attributes()))
         inside = np.array(list(map(bool, forms)))[:, None]
         more = vector_axes(self._vectors, spelling)
-        return [
+        tables = (
             np.hstack([profiles(each.counts[found], each.axes), more]) * inside
             for each in self._columns.values()
-        ]
+        )
+        return [found[:, -1], *tables]
 
     def read(self, batch: Batch) -> Reading:
         rows = window_rows(self._cache, batch, REACH)
-        tables = dict(zip(self._columns, self._cache.tables, strict=True))
+        own_counts, *in_order = self._cache.tables
+        tables = dict(zip(self._columns, in_order, strict=True))
 
-        @faiss_threads(1)
         def score_of(column: str, words: np.ndarray | None) -> np.ndarray:
-            windows = tables[column][rows if words is None else rows[words]]
-            return self._columns[column].vote(points(windows), self._neighbors)
+            windows = rows if words is None else rows[words]
+            own = own_counts[windows[:, REACH]]
+            return self._columns[column].scores(tables[column], windows, own)
 
         return Reading(score_of, batch.numbers)

@@ -1,27 +1,21 @@
 """The `knn` baseline: training words as points, grouped in cells for approximate search."""
 
-import faiss
 import numpy as np
 
 from postagger.features.hashing import neighbours
 from postagger.features.spelling import Spelling
 from postagger.model.members import Members, pack
 from postagger.model.schema import NeighborStructure
-from postagger.tagging.scorers.knn import (
-    LEVELS,
-    REACH,
-    faiss_threads,
-    points,
-    profiles,
-    vector_axes,
-)
+from postagger.tagging.scorers.cells import Points
+from postagger.tagging.scorers.knn import LEVELS, REACH, points, profiles, vector_axes
 from postagger.training.baselines.levels import Levels
 from postagger.training.baselines.linear import labels_of, most_features
-from postagger.training.baselines.vectors import pretrained_vectors
+from postagger.training.baselines.vectors import k_means, pretrained_vectors
 from postagger.training.examples import gold_examples
 from postagger.training.job import Job, ScorerParts
 
 _MOST_AXES = 24
+_SAMPLED_FOR_EACH_CELL = 64
 _SPELLING_LEVELS = slice(1, 5)
 
 
@@ -44,8 +38,7 @@ def fit_knn(job: Job) -> ScorerParts:
             found.append(np.hstack([profiles(others, axes), more[part]]))
         located = points(np.concatenate(found)[windows[labels >= 0] + 1])
         members |= pack(**{f"counts-{column}": counts, f"axes-{column}": axes})
-        with faiss_threads(job.threads):
-            members |= _index(column, located, labels[labels >= 0], job.settings.seed)
+        members |= _index(column, located, labels[labels >= 0], job.settings.seed)
     return pretrained.parts(NeighborStructure(neighbors=job.settings.neighbors), members)
 
 
@@ -59,21 +52,15 @@ def _axes(counts: np.ndarray) -> np.ndarray:
 
 def _index(column: str, located: np.ndarray, labels: np.ndarray, seed: int) -> Members:
     size = max(1, min(int(2 * len(located) ** 0.5), len(located) // 200))
-    clustering = faiss.Kmeans(
-        located.shape[1],
-        size,
-        niter=8,
-        seed=seed,
-        min_points_per_centroid=1,
-        max_points_per_centroid=64,
-    )
-    clustering.train(located)
-    cells = clustering.assign(located)[1]
+    sample = np.random.default_rng(seed).permutation(len(located))[: size * _SAMPLED_FOR_EACH_CELL]
+    quickly = {"init": "random", "n_init": 1, "max_iter": 8}
+    centres = np.rint(k_means(located[sample], None, n_clusters=size, random_state=seed, **quickly))
+    cells = Points(centres).nearest(located)[:, 0]
     order = cells.argsort(kind="stable")
     arrays = {
         "points": located[order].astype(np.int8),
         "labels": labels[order].astype(np.int16),
         "cells": cells[order].astype(np.int32),
-        "centres": np.rint(np.asarray(clustering.centroids)).astype(np.int8),
+        "centres": centres.astype(np.int8),
     }
     return pack(**{f"{name}-{column}": array for name, array in arrays.items()})

@@ -1,11 +1,14 @@
 """Pretrained vectors for a baseline, cut down to the directions that tell of tags."""
 
+import warnings
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 from postagger.features.short_vectors import STEP, ListedVectors, ProjectedPieces, ShortVectors
@@ -61,9 +64,16 @@ def cluster_centres(job: Job, vectors: ShortVectors | None) -> np.ndarray | None
     points, owners = np.unique(vectors.embed(Spelling(list(counts))), return_inverse=True, axis=0)
     size = min(_MOST_CLUSTERS, len(points) // _FORMS_IN_A_CLUSTER + 1)
     weights = np.bincount(owners, np.sqrt(list(counts.values())))
-    with threadpool_limits(1):  # more threads would add in no fixed order
-        found = KMeans(size, random_state=job.settings.seed).fit(points, sample_weight=weights)
-    return found.cluster_centers_.astype(np.float32)
+    return k_means(points, weights, n_clusters=size, random_state=job.settings.seed)
+
+
+def k_means(points: np.ndarray, weights: np.ndarray | None, **options: Any) -> np.ndarray:
+    """The centres. Where few points differ, some of the centres are the same."""
+    quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+    with quiet, threadpool_limits(1):  # more threads would add in no fixed order
+        found = KMeans(**options).fit(points, sample_weight=weights)
+    centres: np.ndarray = found.cluster_centers_.astype(np.float32)
+    return centres
 
 
 def _tag_uses(job: Job, forms: np.ndarray) -> sparse.csr_array:

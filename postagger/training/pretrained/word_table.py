@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection
-from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +13,6 @@ from postagger.features.words import Vocabulary, word_hashes
 from postagger.forms import fold_case, plain_forms
 from postagger.identifiers import looks_like_identifier
 from postagger.io.notices import log
-from postagger.io.workers import Worker
 from postagger.settings import encoder_named
 from postagger.training.job import Job
 from postagger.training.privacy import RARE_BELOW
@@ -46,12 +44,7 @@ def words_to_learn(counts: Counter[str]) -> list[str]:
 
 
 def build_word_table(job: Job, counts: Counter[str]) -> WordTable:
-    if encoder_named(job.settings.embeddings) and not job.kind.is_neural:
-        # An encoder brings torch, which must not meet faiss in a baseline's process.
-        with closing(Worker()) as worker:
-            table = worker.submit(_word_table, job, counts).result()
-    else:
-        table = _word_table(job, counts)
+    table = _word_table(job, counts)
     if table.coverage is not None:
         log.info("Vectors cover %.1f%% of the corpus's words.", 100 * table.coverage)
     return table

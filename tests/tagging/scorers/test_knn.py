@@ -1,12 +1,11 @@
-from concurrent.futures import ThreadPoolExecutor
-
-import faiss
+import numpy as np
 import pytest
 
 import postagger
 from postagger import PostaggerError
 from postagger.model.file import open_model
 from postagger.model.members import pack
+from postagger.tagging.scorers.cells import Cells
 from support import RELEASED
 
 
@@ -17,34 +16,29 @@ def test_a_neighbour_in_a_cell_that_does_not_exist_is_refused():
         postagger.Tagger(model)
 
 
-def in_a_thread_that_gives_faiss_three(work):
-    """What `work` leaves the count at."""
+@pytest.mark.parametrize("count", [1, 7, 400])
+def test_the_search_finds_what_measuring_every_point_of_those_cells_finds(count):
+    rng = np.random.default_rng(1)
+    points, queries, centres = (rng.integers(-3, 4, (rows, 5)) for rows in (300, 1100, 9))
+    cell_of_point = np.sort(rng.choice([0, 1, 2, 4, 5, 6, 7], 300))  # two cells are empty
+    cells, queries = Cells(centres, points, cell_of_point), queries.astype(np.float32)
 
-    def run():
-        faiss.omp_set_num_threads(3)
-        work()
-        return faiss.omp_get_max_threads()
+    searched = cells.centres.nearest(queries, 3)
+    to_centres = np.square(queries[:, None] - centres).sum(2)
+    assert (searched == to_centres.argsort(kind="stable")[:, :3]).all()
 
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(run).result()
-
-
-def test_training_and_loading_leave_the_threads_of_faiss_as_they_were(sample):
-    def train_and_load():
-        postagger.train(sample[:20], kind="knn", columns=["upos"], threads=1)
-        postagger.load(RELEASED / "knn.tagger")
-
-    assert in_a_thread_that_gives_faiss_three(train_and_load) == 3
+    found = cells.search(queries, searched, count)
+    distances = np.linalg.norm(queries[:, None] - points, axis=2)
+    distances[~(cell_of_point == searched[..., None]).any(1)] = np.inf
+    nearest = distances.argsort(kind="stable")[:, :count]
+    expected = np.take_along_axis(distances, nearest, 1)
+    assert np.allclose(found.distances[:, :300], expected)
+    assert (found.points[:, :300] == nearest)[np.isfinite(expected)].all()
+    assert np.isinf(found.distances[:, 300:]).all()
 
 
-def test_tagging_searches_on_one_thread_whichever_thread_calls(monkeypatch):
-    tagger = postagger.load(RELEASED / "knn.tagger")
-    search, counts = faiss.IndexIVFFlat.search, set()
-
-    def watched(*arguments):
-        counts.add(faiss.omp_get_max_threads())
-        return search(*arguments)
-
-    monkeypatch.setattr(faiss.IndexIVFFlat, "search", watched)
-    assert in_a_thread_that_gives_faiss_three(lambda: list(tagger.tag_words([["Dogs"]]))) == 3
-    assert counts == {1}
+def test_a_word_that_nearly_always_had_one_tag_keeps_it_as_its_neighbours_change(sample):
+    tagger = postagger.train(sample, kind="knn", columns=["upos"], holdout=0)
+    first, second = tagger.tag_words([["the", "dog"], ["Run", ",", "the", "!"]])
+    assert first.tags()[0] == second.tags()[2] == "DET"
+    assert first.confidence[0] == second.confidence[2]
