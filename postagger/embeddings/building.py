@@ -21,6 +21,9 @@ METHODS = ("word2vec", "fasttext")
 # With fewer words to learn from than this, counting repeats, all vectors still point one way.
 _WORDS_TO_SEE = 6_000_000
 _FEWEST_PASSES, _MOST_PASSES = 5, 100
+# Given as a count, gensim's `sample` thins only the words of a large text. The usual share would
+# thin the small words of any, and those are what tell a neighbour's part of speech.
+_THINNING_COUNT = 10_000
 Passes = Callable[[], Iterable[list[str]]]
 
 
@@ -58,6 +61,7 @@ def _train(passes: Passes, settings: VectorSettings) -> Any:
         "vector_size": settings.size,
         "window": settings.window,
         "min_count": settings.min_count,
+        "sample": _THINNING_COUNT,
         "sg": int(not settings.cbow),
         "seed": settings.seed,
         "workers": settings.threads,
