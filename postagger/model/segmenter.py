@@ -36,6 +36,7 @@ class StoredSegmenter(Struct, kw_only=True):
     keeps_stops: bool = False
     writes_ordinals: bool = False
     joins_emoji: bool = False
+    parts_years: bool = False
     drops_hyphens: bool = False
     parts_letters: bool = False
     learned_typos: bool = False
@@ -69,6 +70,7 @@ def pack_segmenter(segmenter: Segmenter) -> Members:
         keeps_stops=usage.keeps_stops,
         writes_ordinals=usage.writes_ordinals,
         joins_emoji=usage.joins_emoji,
+        parts_years=usage.parts_years,
         drops_hyphens=tokenizer.drops_hyphens,
         parts_letters=tokenizer.parts_letters,
         learned_typos=tokenizer.learned_typos,
@@ -111,6 +113,7 @@ def unpack_segmenter(members: Members) -> Segmenter:
         keeps_stops=stored.keeps_stops,
         writes_ordinals=stored.writes_ordinals,
         joins_emoji=stored.joins_emoji,
+        parts_years=stored.parts_years,
     )
     tokenizer = Tokenizer(
         known_words=stored_array(members, "known_words"),

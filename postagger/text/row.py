@@ -44,6 +44,7 @@ _WHOLE = rf"""(?xi)(?<![a-z0-9])(?:
           | (?<![\w@\#])[@\#](?=\d{{0,9}}[^\W\d])[^\W\u3040-\u9fff]+ )
       | (?<![.,])\d{{1,20}}+(?:[.,]\d+)++
       | (?<!\.)(?:[a-z]\.){{2,}}+(?![a-z.]) )"""
+_YEAR_OR_SCORE = re.compile(r"(?:\d{4}|\d[:,]\d\d?)\.(?![.\w])")
 
 
 class Spans(NamedTuple):
@@ -105,6 +106,11 @@ class Row:
     def between_emoji(self) -> np.ndarray:
         between: np.ndarray = (self.classes == ord("e")) & (self.before == ord("e"))
         return between
+
+    def stops_after_years(self) -> np.ndarray:
+        """The places of the stops in `1998.`, `2:1.` and `3,50.`."""
+        places = np.flatnonzero((self.classes == ord(".")) & DIGIT.take(self.before))
+        return np.array([each.end() - 1 for each in self.matches(_YEAR_OR_SCORE, places)], int)
 
     def whole_spans(self) -> list[Whole]:
         """Links, addresses, @names, #tags, numbers and initials."""

@@ -44,6 +44,8 @@ class Usage:
     writes_ordinals: bool = False
     # The corpus makes one word of several emoji in a row.
     joins_emoji: bool = False
+    # The stop after a year or a score is no part of it. In Hungarian, a year is an ordinal.
+    parts_years: bool = False
 
     @classmethod
     def of(cls, entries: Mapping[str, int]) -> Usage:

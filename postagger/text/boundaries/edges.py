@@ -31,6 +31,7 @@ class Opening(IntEnum):
     UNKNOWN = auto()  # a capital on a word of which nothing is known
     INITIAL = auto()  # `J.`
     CAPITALS = auto()  # `NASA`, `CHAPTER`
+    CLOSER = auto()  # a `»` that stands alone, as in French
 
 
 class Closing(IntEnum):
@@ -108,18 +109,20 @@ class Edges(NamedTuple):
         closings[links[closings[links] == Closing.NONE]] = Closing.LINK
         smileys = [n for n in others if _SMILEY.fullmatch(views[n])]
         openings[smileys], closings[smileys] = Opening.SMILEY, Closing.SMILEY
+        lengths = row.chunks.stops - row.chunks.starts
         longest = np.where(row.plain_chunks, len("viii."), _LONGEST_MARKER)
-        is_marker = (row.chunks.stops - row.chunks.starts <= longest) & ~CASED.take(last)
+        is_marker = (lengths <= longest) & ~CASED.take(last)
         short = np.flatnonzero(is_marker).tolist()
         is_marker[short] = [MARKER.fullmatch(views[n]) is not None for n in short]
+        is_clitic = (lengths == 2) & (first == ord("'")) & (last == ord("x"))  # `'t Is`
         return cls(
             openings=openings.astype(np.uint8),
             closings=closings.astype(np.uint8),
             is_marker=is_marker,
-            is_linking=(traits & Trait.LINKING > 0) & (closings == Closing.NONE),
+            is_linking=((traits & Trait.LINKING > 0) | is_clitic) & (closings == Closing.NONE),
             is_reporting=traits & Trait.REPORTING > 0,
             opens_bracket=(first == ord("(")) | (first == ord("[")),
-            is_lone_mark=(row.chunks.stops - row.chunks.starts == 1) & ~WORDY.take(first),
+            is_lone_mark=(lengths == 1) & ~WORDY.take(first),
         )
 
 
@@ -148,6 +151,7 @@ _CLOSING = re.compile(
     | (?P<ELLIPSIS> \.\.|… )$
     | (?P<word> {STOPPED} )\.$
     | (?P<enclosed> {STOPPED} )\.[)\]]$
+    | \w'(?P<elided> {LETTERS}{{2,5}} )\.$
     | (?P<NUMBER> ^[("']?\d{{1,2}}\. )$
     | (?P<DOT> ^["'(]?\. )$
     | (?P<NUMBERING> °\. )$
@@ -192,6 +196,8 @@ def _opening(view: str) -> Opening | str:
     """The kind of opening, or the capitalised word on which that depends."""
     if view.isalpha() and view.istitle():
         return view
+    if view.rstrip(",;:.)") == "»":
+        return Opening.CLOSER
     if view[0] in ",;:)]":
         return Opening.PAUSE
     if view.strip(OPENERS + CLOSERS) == ".":
@@ -215,6 +221,7 @@ def _closings(views: Sequence[str], usage: Usage, terms: Terms) -> np.ndarray:
     kinds = np.zeros(len(views), np.uint8)
     stopped: dict[int, str] = {}
     enclosed: dict[int, str] = {}  # a word, its stop and a bracket: `ed.)`
+    elided: dict[int, str] = {}  # `dell'art.`
     for number, view in enumerate(views):
         if view[-1] == "." and view[:-1].isalpha():
             stopped[number] = view[:-1]
@@ -224,6 +231,8 @@ def _closings(views: Sequence[str], usage: Usage, terms: Terms) -> np.ndarray:
                 stopped[number] = word.partition(".")[2] if _RUN_TOGETHER.match(word) else word
             elif found["enclosed"]:
                 enclosed[number] = found["enclosed"]
+            elif found["elided"]:
+                elided[number] = found["elided"]
             else:
                 kinds[number] = Closing[found.lastgroup or ""]
     words = list(stopped.values())
@@ -234,6 +243,7 @@ def _closings(views: Sequence[str], usage: Usage, terms: Terms) -> np.ndarray:
         Closing.TRAILING if traits & Trait.ABBREVIATION else Closing.BRACKETED_STOP
         for traits in usage.of_stopped(list(enclosed.values()))
     ]
+    kinds[list(elided)] = list(map(_elided_stop, usage.of_stopped(list(elided.values()))))
     if usage.writes_ordinals:
         kinds[among(kinds, (Closing.NUMBER, Closing.NUMERAL))] = Closing.ORDINAL
     if terms:
@@ -242,6 +252,13 @@ def _closings(views: Sequence[str], usage: Usage, terms: Terms) -> np.ndarray:
             if terms.ends(views[number]):
                 kinds[number] = Closing.ABBREVIATION
     return kinds
+
+
+def _elided_stop(stopped_traits: int) -> Closing:
+    """Only what is known counts, since `we've.` looks like an abbreviation too."""
+    if stopped_traits & Trait.LEADING:
+        return Closing.LEADING
+    return Closing.ABBREVIATION if stopped_traits & Trait.ABBREVIATION else Closing.STOP
 
 
 def _stop(word: str, traits: int, stopped_traits: int) -> Closing:

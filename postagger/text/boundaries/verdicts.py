@@ -69,7 +69,7 @@ def rule_table(overruled: Iterable[Rule] = ()) -> np.ndarray:
     rule([Closing.FOOTNOTE], CAPITALISED, END)
     rule([Closing.OMISSION], Opening, NO_END)
     rule([Closing.SMILEY], _OPENERS, END)
-    rule(Closing, [Opening.DOT, Opening.SMILEY], NO_END)
+    rule(Closing, [Opening.DOT, Opening.SMILEY, Opening.CLOSER], NO_END)
     for each in overruled:
         table[each] = OPEN
     return table
@@ -85,6 +85,7 @@ def judge(edges: Edges, lasts: np.ndarray, table: np.ndarray) -> np.ndarray:
     closed = np.flatnonzero((edges.closings != Closing.NONE) & ~opens_paragraph[1:])
     _judge_abbreviations(verdicts, edges, closed, opens_paragraph)
     _judge_speech(verdicts, edges, closed, opens_paragraph)
+    _judge_spaced_quotes(verdicts, edges, closed, opens_paragraph)
     _judge_spaced_dots(verdicts, edges.closings, edges.openings, opens_paragraph)
 
     verdicts[edges.is_linking & (edges.openings == Opening.LOWER)] = NO_END  # `of Paris`
@@ -155,6 +156,18 @@ def _judge_speech(
     # `"Why?" — she asked`
     dashed = (openings[first] == Opening.DASH) & (openings[second] == Opening.LOWER)
     verdicts[at[named | unquoted | dashed]] = NO_END
+
+
+def _judge_spaced_quotes(
+    verdicts: np.ndarray, edges: Edges, closed: np.ndarray, opens_paragraph: np.ndarray
+) -> None:
+    """`« Non ! » Il part` ends after its quote, and `« Non ! » dit-il` goes on."""
+    at = closed[among(edges.closings[closed], (Closing.STOP, Closing.MARK, Closing.ELLIPSIS))] + 1
+    at = at[(edges.openings[at] == Opening.CLOSER) & edges.is_lone_mark[at]]
+    at = at[~opens_paragraph[at + 1]]
+    following = edges.openings[at + 1]
+    verdicts[at[among(following, CAPITALISED)]] = END
+    verdicts[at[among(following, _RUNS_ON)]] = NO_END
 
 
 def _judge_spaced_dots(

@@ -58,6 +58,8 @@ class Cuts:
         never |= self._inside_whole_words(traits) | self._inside_real_words(traits)
         if self._usage.joins_emoji:
             never |= row.between_emoji
+        if self._usage.parts_years:
+            always[row.stops_after_years()] = True
         for start, stop, opens_token, closes_token in row.whole_spans():
             never[start + 1 : stop] = True
             always[start] |= opens_token

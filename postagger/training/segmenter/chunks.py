@@ -56,7 +56,9 @@ def fit_tokenizer(
     for (view, reading, _), count in Counter(letters.seen).items():
         counts[view][reading] = count
     usual = [Seen(view, each.most_common(1)[0][0]) for view, each in counts.items()]
-    usage = dataclasses.replace(usage, joins_emoji=_joins_emoji(usual))
+    usage = dataclasses.replace(
+        usage, joins_emoji=_joins_emoji(usual), parts_years=_parts_years(usual)
+    )
 
     # Each fold is read with the other folds' vocabulary, so that some words are new, as in use.
     folds = [usual[fold::FOLDS] for fold in range(min(FOLDS, len(usual)))]
@@ -98,6 +100,11 @@ def _two_sided(chunks: Sequence[Seen]) -> str:
 def _joins_emoji(chunks: Sequence[Seen]) -> bool:
     joined = _marks(chunks)[Row([seen.view for seen in chunks]).between_emoji] == INSIDE
     return bool(joined.sum() >= max(_FEWEST_JOINED_EMOJI, len(joined) / 2))
+
+
+def _parts_years(chunks: Sequence[Seen]) -> bool:
+    joined = _marks(chunks)[Row([seen.view for seen in chunks]).stops_after_years()] == INSIDE
+    return bool(joined.sum() <= len(joined) / 10)
 
 
 def _marks(chunks: Sequence[Seen]) -> np.ndarray:

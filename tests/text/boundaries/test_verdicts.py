@@ -67,3 +67,16 @@ def test_sentences_that_lack_a_space_between_them(en):
 def test_a_stop_is_part_of_the_word_only_where_the_word_is_short_for_one(en):
     first, second = en.tag("It is No. 5, isn't it? No.")
     assert (first.forms[2], second.forms) == ("No.", ["No", "."])
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "« Who is it ? » asked Ann.|« It is I. » said Tom.",
+        "He said « Go home ! »|Then he left.",
+        "She came in.|'t Was late.",
+        "We go by l'Prof. Foch today.|I know we'll.|Tom does.",
+    ],
+)
+def test_spaced_quotes_and_elided_words_stay_in_their_sentence(en, marked):
+    assert_sentences(en, marked)

@@ -30,3 +30,13 @@ def test_emoji_in_a_row_and_names_with_hyphens_are_cut_as_the_corpus_cuts_them(t
     text = "@anna-73 hello 🙏💋"
     assert split(train_on(corpus * 3), text, layout="lines") == [text]
     assert split(en, "wow!@anna-b 🙏💋", layout="lines") == ["wow ! @anna - b 🙏 💋"]
+
+
+@pytest.mark.parametrize(("year", "expected"), [("{}", "1998 ."), ("{}.", "1998.")])
+def test_a_year_keeps_its_stop_only_where_the_corpus_makes_ordinals_of_years(
+    train_on, year, expected
+):
+    days = [f"Am {day}. Mai war es~ ." for day in range(1, 29)]
+    years = [f"Es war {year.format(each)} im Mai~ ." for each in range(1950, 1960)]
+    tagger = train_on([*days, *years])
+    assert split(tagger, "Am 30. Mai 1998.") == [f"Am 30. Mai {expected}"]
