@@ -11,6 +11,19 @@ from postagger.model.members import Members, pack
 from postagger.model.schema import BaselineStructure, VectorStructure
 
 
+class WordRows:
+    """A network's table of embeddings, which is stored in bytes with a scale for each row."""
+
+    def __init__(self, model: ModelFile) -> None:
+        self._bytes = model.array("word_vectors")
+        self._scales = model.array("word_scales").astype(np.float32)
+
+    def take(self, rows: np.ndarray) -> np.ndarray:
+        vectors: np.ndarray = self._bytes.take(rows, axis=0).astype(np.float32)
+        vectors *= self._scales.take(rows)[..., None]
+        return vectors
+
+
 def word_embeddings(model: ModelFile) -> tuple[list[str], np.ndarray]:
     """Its words, with an empty string for each that it knows only by a hash, and their rows."""
     if "words.txt" not in model.members:
@@ -18,10 +31,8 @@ def word_embeddings(model: ModelFile) -> tuple[list[str], np.ndarray]:
             f"{model.name} is a {model.manifest.kind} model: it has no word vectors."
         )
     with model.reading():
-        matrix = (
-            model.array("word_vectors") * model.array("word_scales").astype(np.float32)[:, None]
-        )
-        return model.words("words"), matrix[1:]
+        words = model.words("words")
+        return words, WordRows(model).take(np.arange(1, len(words) + 1))
 
 
 def pack_pieces(table: PieceTable, structure: VectorStructure) -> Members:

@@ -38,7 +38,7 @@ class Foreign(NamedTuple):
 class _Evidence:
     def __init__(self, text: str) -> None:
         self.text = unicodedata.normalize("NFKC", text)
-        self.words = Counter(_WORD.findall(self.text))
+        self.words, self.tokens = Counter(_WORD.findall(self.text)), self.text.split()
 
     def hits(self, words: Set[str]) -> int:
         return sum(self.words[word] for word in words & self.words.keys())
@@ -46,6 +46,45 @@ class _Evidence:
     def is_in_another_script(self) -> bool:
         others = len(_OTHER_SCRIPT.findall(self.text))
         return others > _LEAST_SHARE_OF_FOREIGN * len(_LETTER.findall(self.text))
+
+    def is_mostly_names(self, common: Set[str]) -> bool:
+        others = [each for each in self.tokens if each[0].isalpha() and each not in common]
+        return sum(each[0].isupper() for each in others) > _MOST_SHARE_OF_CAPITALS * len(others)
+
+
+class _Verdict(NamedTuple):
+    is_plain: bool  # that the text is not English
+    is_known: bool  # which language it is
+
+
+class _Rival(NamedTuple):
+    """The common words of the likeliest language, set against those of English."""
+
+    common: Set[str]
+    own: Set[str]  # which English lacks
+    english: Set[str]  # which it lacks
+
+    def by_script(self, found: _Evidence) -> _Verdict:
+        tokens = len(found.tokens)
+        is_known = len(self.own & found.words.keys()) >= _FEWEST_TO_TELL
+        is_unspaced = len(found.text) > max(_FEWEST_LETTERS, _UNSPACED_RUN * tokens)
+        is_prose = is_known or bool(_SENTENCE_END.search(found.text))
+        return _Verdict(is_unspaced or (is_prose and tokens >= _FEWEST_WORDS), is_known)
+
+    def by_words(self, found: _Evidence) -> _Verdict:
+        tokens, hits = len(found.tokens), found.hits(self.own)
+        distinct = sum(len(word) > 1 for word in self.own & found.words.keys())  # not `x` or `i`
+        is_plain = (
+            tokens >= _FEWEST_WORDS
+            and distinct >= _FEWEST_DISTINCT
+            and hits >= _LEAST_SHARE * tokens
+            and hits >= _LEAST_SHARE_OF_FOREIGN * (hits + found.hits(self.english))
+        )
+        return _Verdict(is_plain, found.hits(self.common) >= _LEAST_SHARE_TO_NAME * tokens)
+
+    def leads_in(self, passage: str) -> bool:
+        found = _Evidence(passage)
+        return found.hits(self.own) > found.hits(self.english) or found.is_in_another_script()
 
 
 class LanguageJudge:
@@ -61,34 +100,16 @@ class LanguageJudge:
     def foreign(self, inputs: Sequence[Sequence[str]]) -> Foreign | None:
         """Each input is some passages. They must be foreign together, and mostly one by one."""
         found = _Evidence(" ".join(chain.from_iterable(inputs)))
-        best, tokens = self._likeliest(found), found.text.split()
-        own, english = self._common[best] - self._english, self._english - self._common[best]
-        distinct = own & found.words.keys()
-
-        others = [each for each in tokens if each[0].isalpha() and each not in self._common[best]]
-        if sum(each[0].isupper() for each in others) > _MOST_SHARE_OF_CAPITALS * len(others):
+        code = self._likeliest(found)
+        common = self._common[code]
+        rival = _Rival(common, common - self._english, self._english - common)
+        if found.is_mostly_names(common):
             return None
-        if found.is_in_another_script():
-            is_known = len(distinct) >= _FEWEST_TO_TELL
-            is_unspaced = len(found.text) > max(_FEWEST_LETTERS, _UNSPACED_RUN * len(tokens))
-            is_prose = is_known or bool(_SENTENCE_END.search(found.text))
-            is_plain = is_unspaced or (is_prose and len(tokens) >= _FEWEST_WORDS)
-        else:
-            is_known = found.hits(self._common[best]) >= _LEAST_SHARE_TO_NAME * len(tokens)
-            is_plain = (
-                len(tokens) >= _FEWEST_WORDS
-                and sum(len(word) > 1 for word in distinct) >= _FEWEST_DISTINCT  # not `x` or `i`
-                and found.hits(own) >= _LEAST_SHARE * len(tokens)
-                and found.hits(own) >= _LEAST_SHARE_OF_FOREIGN * found.hits(own | english)
-            )
-
-        def leans(passage: str) -> bool:
-            each = _Evidence(passage)
-            return each.hits(own) > each.hits(english) or each.is_in_another_script()
-
-        shares = (sum(map(leans, passages)) / len(passages) for passages in inputs if passages)
-        if is_plain and np.mean(list(shares)) >= _LEAST_SHARE_OF_PASSAGES:
-            return Foreign(best if is_known else None)
+        by_rule = rival.by_script if found.is_in_another_script() else rival.by_words
+        is_plain, is_known = by_rule(found)
+        shares = [sum(map(rival.leads_in, each)) / len(each) for each in inputs if each]
+        if is_plain and np.mean(shares) >= _LEAST_SHARE_OF_PASSAGES:
+            return Foreign(code if is_known else None)
         return None
 
     def _likeliest(self, found: _Evidence) -> str:

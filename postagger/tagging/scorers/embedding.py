@@ -7,7 +7,7 @@ from postagger.features.spelling import Spelling
 from postagger.features.words import form_inputs
 from postagger.model.file import ModelFile
 from postagger.model.schema import NetworkStructure
-from postagger.model.vectors import piece_vectors, vocabulary_of
+from postagger.model.vectors import WordRows, piece_vectors, vocabulary_of
 from postagger.tagging.scorers.runtime import load_graph
 
 
@@ -15,8 +15,7 @@ class FormEncoder:
     def __init__(self, model: ModelFile) -> None:
         self._with_characters = model.structure(NetworkStructure).characters
         self._vocabulary = vocabulary_of(model)
-        self._vectors = model.array("word_vectors")
-        self._scales = model.array("word_scales").astype(np.float32)
+        self._vectors = WordRows(model)
         self._affixes = KeyIndex(model.array("affixes"))
         self._pieces = piece_vectors(model)
         self._graph = load_graph(model, "form")
@@ -24,7 +23,5 @@ class FormEncoder:
     def encode(self, spelling: Spelling) -> list[np.ndarray]:
         """All that the network works out from each form alone."""
         words, *rest = form_inputs(spelling, self._vocabulary, self._affixes, self._with_characters)
-        vectors = self._vectors.take(words, axis=0).astype(np.float32)
-        vectors *= self._scales.take(words)[..., None]
         rest.append(self._pieces.embed(spelling.forms) if self._pieces else None)
-        return self._graph(vectors, *(each for each in rest if each is not None))
+        return self._graph(self._vectors.take(words), *(each for each in rest if each is not None))

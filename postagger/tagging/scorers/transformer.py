@@ -10,6 +10,7 @@ from postagger.errors import missing_extra
 from postagger.features.batch import Batch
 from postagger.model.file import ModelFile
 from postagger.model.schema import TransformerStructure
+from postagger.model.vectors import WordRows
 from postagger.tagging.scorers import Reading
 from postagger.tagging.scorers.runtime import load_graph
 
@@ -25,8 +26,7 @@ class TransformerScorer:
         structure = model.structure(TransformerStructure)
         self._size = structure.size
         self._pieces = PieceEncoder(model.members["tokenizer.json"].decode(), structure.longest)
-        self._vectors = model.array("word_vectors")
-        self._scales = model.array("word_scales").astype(np.float32)
+        self._vectors = WordRows(model)
         self._encoder = load_graph(model, "encoder")
         self._heads = {c: load_graph(model, f"head-{c}") for c in {*columns, *consulted}}
 
@@ -45,7 +45,7 @@ class TransformerScorer:
             for start in range(0, len(windows), step):
                 group = windows[start : start + step]
                 pieces = np.array([window.pieces for _, window in group])
-                states = self._encoder(self._vectors[pieces] * self._scales[pieces][..., None])[0]
+                states = self._encoder(self._vectors.take(pieces))[0]
                 for (word, window), state in zip(group, states, strict=True):
                     pooled = (state[window.firsts] + state[window.lasts]) / 2
                     words[word : word + len(pooled)] = pooled

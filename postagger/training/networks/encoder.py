@@ -38,5 +38,5 @@ class ContextEncoder(nn.Module):
         """
         raise NotImplementedError
 
-    def export_graphs(self, weights: Weights) -> Members:
+    def export_graphs(self, weights: Weights, form_scale: Scale) -> Members:
         raise NotImplementedError

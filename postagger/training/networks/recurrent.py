@@ -87,7 +87,7 @@ class RecurrentEncoder(ContextEncoder):
             shares.append(graph.byte_linear(form, [f"{name}.weight_ih_l0"], bias=bias, scale=scale))
         return [Value(graph.to_bytes(graph.stack(shares, [1]), _GATE_SCALE), BYTE)]
 
-    def export_graphs(self, weights: Weights) -> Members:
+    def export_graphs(self, weights: Weights, form_scale: Scale) -> Members:
         return {f"layer{n}.onnx": self._export_layer(weights, n) for n in range(len(self.layers))}
 
     def _export_layer(self, weights: Weights, number: int) -> bytes:

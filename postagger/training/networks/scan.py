@@ -112,7 +112,7 @@ class ScanEncoder(ContextEncoder):
             Value(graph.to_bytes(graph.layer(form, "encoder.own", scale), _RECTIFIED), BYTE),
         ]
 
-    def export_graphs(self, weights: Weights) -> Members:
+    def export_graphs(self, weights: Weights, form_scale: Scale) -> Members:
         graph = GraphBuilder(weights)
         arriving = graph.op("Flatten", graph.input(BYTE, None, 2, self.size))
         windows = graph.op("Flatten", graph.input(BYTE, None, None, _VIEW_SIZE))

@@ -98,7 +98,7 @@ class TaggerNetwork(Network):
         cached = encoder.export_form(graph, form, scale)
         cached += reviewer.export_form(graph, form, scale) if reviewer else []
         members["form.onnx"] = graph.finish(*cached)
-        members |= encoder.export_graphs(weights)
+        members |= encoder.export_graphs(weights, scale)
         for column in self.tagsets:
             members[f"head-{column}.onnx"] = head_graph(
                 weights, f"heads.{column}", encoder.state_scale, with_sureness=reviewer is not None

@@ -26,7 +26,6 @@ class WindowEncoder(ContextEncoder):
             for size, reach in zip(inputs, self.reaches, strict=True)
         )
         self.dropout = Dropout(settings.dropout)
-        self._form_scale: Scale | None = None  # known once the forms are exported
 
     def forward(self, forms: Tensor, rows: Tensor, lengths: np.ndarray) -> Tensor:
         states = forms.index_select(0, rows)
@@ -45,12 +44,11 @@ class WindowEncoder(ContextEncoder):
         return NeuralStructure(layers=len(self.layers), reaches=self.reaches)
 
     def export_form(self, graph: GraphBuilder, form: str, scale: Scale) -> list[Value]:
-        self._form_scale = scale
         return [Value(graph.to_bytes(form, scale), BYTE)]
 
-    def export_graphs(self, weights: Weights) -> Members:
+    def export_graphs(self, weights: Weights, form_scale: Scale) -> Members:
         """The first layer, which is the widest, multiplies in integers."""
-        scales = [self._form_scale, *[None] * (len(self.layers) - 1)]
+        scales = [form_scale, *[None] * (len(self.layers) - 1)]
         return {
             f"layer{n}.onnx": window_graph(
                 weights, f"encoder.layers.{n}", 1, self.activation, scale

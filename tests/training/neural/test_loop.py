@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from postagger import Sentence
@@ -26,6 +28,13 @@ def test_each_loop_setting_changes_the_run():
     ]
     losses = {train(epochs=1, **change).model.manifest.history[0].loss for change in changes}
     assert len(losses) == len(changes)
+
+
+def test_an_epochs_line_names_each_column_with_its_dev_accuracy(sample, caplog):
+    caplog.set_level("INFO", "postagger")
+    manifest = train(dev=sample, columns=["upos", "xpos"], epochs=2).model.manifest
+    shown = dict(re.findall(r"dev (\w+) ([\d.]+)%", caplog.text.partition("epoch 2/2")[2]))
+    assert {c: float(s) / 100 for c, s in shown.items()} == pytest.approx(manifest.dev, abs=0.03)
 
 
 def test_early_stopping_keeps_the_best_epoch(sample):
