@@ -33,7 +33,7 @@ _TEXTS = {
         "Accuracy against training data",
         "Each share of the corpus holds all the smaller ones. Bands are 95% intervals.",
     ),
-    "dev": ("Dev accuracy by epoch", "The best epoch is the one kept."),
+    "dev": ("Dev accuracy by epoch", "The best epoch is kept, unless the last is about as good."),
     "loss": ("Training loss", "With dropout and augmentation on."),
     "gradient-norm": ("Gradient norms", "Each epoch's mean, before clipping."),
     "by-length": ("By sentence length", "Short sentences give little context."),

@@ -90,15 +90,21 @@ class Trainer:
                     "".join(f"  dev {c} {right[c] / n:.2%}" for c, n in (+labelled).items()),
                     *(record.gradient_norm, time.perf_counter() - started),
                 )
-        if self._best_epoch() < len(self.history):
-            log.info("Keeping epoch %d, the best on the dev set.", self._best_epoch())
-        self.network.load_state_dict(self.best, strict=False)
+        if self._is_better_than_last(best := self._best_epoch(), count_words(dev)):
+            log.info("Keeping epoch %d, the best on the dev set.", best)
+            self.network.load_state_dict(self.best, strict=False)
         self.network.eval()
         return self.history
 
     def _best_epoch(self) -> int:
         """Ties go to the later epoch, as does every epoch when there is no dev set."""
         return max(self.history, key=lambda past: (past.dev or 0, past.epoch)).epoch
+
+    def _is_better_than_last(self, epoch: int, dev_words: int) -> bool:
+        """The epoch that ends the schedule is usually the best, whatever a small dev set says."""
+        own, last = self.history[epoch - 1].dev or 0, self.history[-1].dev or 0
+        standard_error = math.sqrt(own * (1 - own) / max(dev_words, 1))
+        return own - last > (standard_error / 2 if len(self.history) == self.epochs else 0)
 
     def _out_of_patience(self) -> bool:
         patience = self.settings.patience
