@@ -23,6 +23,15 @@ FORMS = {
         ("VERB", "VBN", "Tense=Past|VerbForm=Part"),
     ],
 }
+FORMS["regular"] = [*FORMS["verb"], ("VERB", "VBG", "Tense=Pres|VerbForm=Part")]
+
+
+def entry(kind: str, listed: str) -> list[str]:
+    """A lemma and its forms. Those of a regular verb are made from the stem that is given."""
+    if kind != "regular":
+        return listed.split(":")
+    lemma, stem = listed.split(":")
+    return [lemma, f"{stem}ed", f"{stem}ed", f"{stem}ing"]
 
 
 def inflections() -> Iterator[Sentence]:
@@ -31,7 +40,7 @@ def inflections() -> Iterator[Sentence]:
     for kind, *entries in filter(
         None, (line.partition("#")[0].split() for line in listed.splitlines())
     ):
-        for lemma, *forms in (entry.split(":") for entry in entries):
+        for lemma, *forms in (entry(kind, each) for each in entries):
             for form, (upos, xpos, feats) in zip(forms, FORMS[kind], strict=True):
                 columns = {"upos": [upos], "xpos": [xpos], "feats": [feats], "lemma": [lemma]}
                 yield Sentence([form], columns)

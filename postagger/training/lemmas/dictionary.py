@@ -35,11 +35,14 @@ class Dictionary:
         typos = [_TYPO in (feats or "") for feats in flat_labels(sentences, "feats")]
         own_tags = zip(*map(tags.__getitem__, start.columns), strict=True)
         seen = Counter(zip(forms, flat_labels(sentences, "lemma"), typos, own_tags, strict=True))
+        # A typo that is made once may be another word, as `leaned` is for `learned`.
+        made = Counter(fold_case(form) for form, typo in zip(forms, typos, strict=True) if typo)
         items = [
             (word, unicodedata.normalize("NFC", lemma), typo, tagged, count)
             for (form, lemma, typo, tagged), count in seen.items()
             if (word := spelling(form))
             and lemma
+            and not (typo and made[fold_case(form)] == 1)
             and len(lemma) <= LONGEST_FORM
             and not looks_like_identifier(lemma)
         ]

@@ -32,6 +32,16 @@ def test_fronts_and_insides_of_unseen_words_are_edited():
     assert lemmas(tagger, "die", "Blätter", "gelobt") == ["der", "Blatt", "loben"]
 
 
+def test_a_typo_made_once_does_not_decide_the_lemma_of_a_real_word():
+    def verb(form, lemma, feats="Tense=Past"):
+        return Sentence([form], {"upos": ["VERB"], "feats": [feats], "lemma": [lemma]})
+
+    regular = [verb(stem.format("ea") + "ed", stem.format("ea")) for stem in STEMS]
+    typos = [verb("leaned", "learn", "Typo=Yes"), *[verb("recieved", "receive", "Typo=Yes")] * 2]
+    tagger = postagger.train([*regular, *typos], kind="svm", holdout=0)
+    assert lemmas(tagger, "leaned", "recieved") == ["lean", "receive"]
+
+
 def test_a_rare_lemma_is_known_but_cannot_be_read(lemma_model):
     stored = b"".join(postagger.load(lemma_model).model.members.values())
     assert b"ouse" not in stored and b"mice" not in stored
