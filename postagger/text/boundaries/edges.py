@@ -31,7 +31,6 @@ class Opening(IntEnum):
     UNKNOWN = auto()  # a capital on a word of which nothing is known
     INITIAL = auto()  # `J.`
     CAPITALS = auto()  # `NASA`, `CHAPTER`
-    CLOSER = auto()  # a `»` that stands alone, as in French
 
 
 class Closing(IntEnum):
@@ -85,6 +84,8 @@ class Edges(NamedTuple):
     is_reporting: np.ndarray  # it is a word such as `said`
     opens_bracket: np.ndarray
     is_lone_mark: np.ndarray  # it is one character, and no letter or digit
+    opens_guillemets: np.ndarray  # it begins with `«`
+    is_loose_guillemet: np.ndarray  # it is `»`, with no word attached
 
     @classmethod
     def of(cls, views: Sequence[str], row: Row, usage: Usage, terms: Terms) -> Edges:
@@ -115,6 +116,10 @@ class Edges(NamedTuple):
         short = np.flatnonzero(is_marker).tolist()
         is_marker[short] = [MARKER.fullmatch(views[n]) is not None for n in short]
         is_clitic = (lengths == 2) & (first == ord("'")) & (last == ord("x"))  # `'t Is`
+        opens_guillemets, is_loose_guillemet = np.zeros((2, len(views)), bool)
+        if "»" in row.text or "«" in row.text:
+            opens_guillemets[others] = [views[n].lstrip("(")[:1] == "«" for n in others]
+            is_loose_guillemet[others] = [views[n].rstrip(",;:.)") == "»" for n in others]
         return cls(
             openings=openings.astype(np.uint8),
             closings=closings.astype(np.uint8),
@@ -123,6 +128,8 @@ class Edges(NamedTuple):
             is_reporting=traits & Trait.REPORTING > 0,
             opens_bracket=(first == ord("(")) | (first == ord("[")),
             is_lone_mark=(lengths == 1) & ~WORDY.take(first),
+            opens_guillemets=opens_guillemets,
+            is_loose_guillemet=is_loose_guillemet,
         )
 
 
@@ -196,8 +203,6 @@ def _opening(view: str) -> Opening | str:
     """The kind of opening, or the capitalised word on which that depends."""
     if view.isalpha() and view.istitle():
         return view
-    if view.rstrip(",;:.)") == "»":
-        return Opening.CLOSER
     if view[0] in ",;:)]":
         return Opening.PAUSE
     if view.strip(OPENERS + CLOSERS) == ".":

@@ -69,7 +69,7 @@ def rule_table(overruled: Iterable[Rule] = ()) -> np.ndarray:
     rule([Closing.FOOTNOTE], CAPITALISED, END)
     rule([Closing.OMISSION], Opening, NO_END)
     rule([Closing.SMILEY], _OPENERS, END)
-    rule(Closing, [Opening.DOT, Opening.SMILEY, Opening.CLOSER], NO_END)
+    rule(Closing, [Opening.DOT, Opening.SMILEY], NO_END)
     for each in overruled:
         table[each] = OPEN
     return table
@@ -85,7 +85,7 @@ def judge(edges: Edges, lasts: np.ndarray, table: np.ndarray) -> np.ndarray:
     closed = np.flatnonzero((edges.closings != Closing.NONE) & ~opens_paragraph[1:])
     _judge_abbreviations(verdicts, edges, closed, opens_paragraph)
     _judge_speech(verdicts, edges, closed, opens_paragraph)
-    _judge_spaced_quotes(verdicts, edges, closed, opens_paragraph)
+    _judge_spaced_quotes(verdicts, edges, opens_paragraph)
     _judge_spaced_dots(verdicts, edges.closings, edges.openings, opens_paragraph)
 
     verdicts[edges.is_linking & (edges.openings == Opening.LOWER)] = NO_END  # `of Paris`
@@ -158,14 +158,23 @@ def _judge_speech(
     verdicts[at[named | unquoted | dashed]] = NO_END
 
 
-def _judge_spaced_quotes(
-    verdicts: np.ndarray, edges: Edges, closed: np.ndarray, opens_paragraph: np.ndarray
-) -> None:
-    """`« Non ! » Il part` ends after its quote, and `« Non ! » dit-il` goes on."""
-    at = closed[among(edges.closings[closed], (Closing.STOP, Closing.MARK, Closing.ELLIPSIS))] + 1
-    at = at[(edges.openings[at] == Opening.CLOSER) & edges.is_lone_mark[at]]
-    at = at[~opens_paragraph[at + 1]]
-    following = edges.openings[at + 1]
+def _judge_spaced_quotes(verdicts: np.ndarray, edges: Edges, opens_paragraph: np.ndarray) -> None:
+    """`« Non ! » Il part` ends after its quote, and `« Non ! » dit-il` goes on.
+
+    A `»` closes only what a `«` opened, since it also opens German quotes and marks links.
+    """
+    if not len(at := np.flatnonzero(edges.is_loose_guillemet)):
+        return
+    depths = np.append(0, edges.opens_guillemets.cumsum() - edges.is_loose_guillemet.cumsum())
+    firsts = np.flatnonzero(opens_paragraph)
+    at = at[depths[at] > depths[firsts[firsts.searchsorted(at, "right") - 1]]]
+    verdicts[at - 1] = NO_END
+
+    has_stop = ~among(edges.closings[at - 1], UNFINISHED)
+    at = at[has_stop & edges.is_lone_mark[at] & ~opens_paragraph[at + 1]]
+    is_mark = edges.opens_guillemets[at + 1] | (edges.openings[at + 1] == Opening.DASH)
+    is_passed = is_mark & edges.is_lone_mark[at + 1] & ~opens_paragraph[at + 2]
+    following = edges.openings[at + 1 + is_passed]
     verdicts[at[among(following, CAPITALISED)]] = END
     verdicts[at[among(following, _RUNS_ON)]] = NO_END
 

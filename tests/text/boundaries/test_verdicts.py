@@ -74,6 +74,8 @@ def test_a_stop_is_part_of_the_word_only_where_the_word_is_short_for_one(en):
     [
         "« Who is it ? » asked Ann.|« It is I. » said Tom.",
         "He said « Go home ! »|Then he left.",
+        "« I left. »|« Why? »|— It rained.",
+        "He went home.|» Read more of it",
         "She came in.|'t Was late.",
         "We go by l'Prof. Foch today.|I know we'll.|Tom does.",
     ],
