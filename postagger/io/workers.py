@@ -46,7 +46,9 @@ class Worker:
         import subprocess
 
         command = [sys.executable, "-c", _START_WORKER, *map(str, sys.path)]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}  # a worker has one core
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment)
         self._sender, self._receiver = _Background(), _Background()
 
     def submit[Result](self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:

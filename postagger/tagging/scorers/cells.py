@@ -49,8 +49,10 @@ class Cells:
         """The points are in the order of their cells."""
         self.centres, self._points = Points(centres), Points(points)
         self._starts = np.searchsorted(cell_of_point, np.arange(len(centres) + 1)).tolist()
-        if (self._starts[0], self._starts[-1]) != (0, len(points)):
-            raise ValueError("no such cell")
+        covers = (self._starts[0], self._starts[-1]) == (0, len(points))
+        if not covers or (np.diff(cell_of_point) < 0).any() or centres[0].shape != points[0].shape:
+            raise ValueError("the points do not fit their cells")
+        self.largest = int(np.diff(self._starts).max())
 
     def search(self, queries: np.ndarray, cells: np.ndarray, count: int) -> Neighbors:
         """The nearest points to each query, in its row of `cells`."""

@@ -62,7 +62,8 @@ class _Column:
         self.axes = model.array(f"axes-{column}")
         self._labels = model.array(f"labels-{column}")
         self._cells = Cells(*(model.array(f"{n}-{column}") for n in ("centres", "points", "cells")))
-        self._neighbors = model.structure(NeighborStructure).neighbors
+        neighbors = model.structure(NeighborStructure).neighbors
+        self._neighbors = min(neighbors, _CELLS_SEARCHED * self._cells.largest)
         self._uses = self.counts.sum(1)
         self._is_sure = (self._uses >= _LEAST_SURE_USES) & (
             self.counts.max(1) >= _LEAST_SURE_SHARE * self._uses

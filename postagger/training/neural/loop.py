@@ -69,7 +69,7 @@ class Trainer:
         self.best: Tensors = {}
 
     def fit(self, dev: Sequence[Sentence], checkpoint: Checkpoint | None) -> list[Epoch]:
-        """Train, and leave the network with the weights of its best epoch."""
+        """Train, and leave the network with the weights of its best epoch, or else its last."""
         if checkpoint is not None and checkpoint.resume:
             self._restore(checkpoint)
         with progress("Training", (self.epochs - len(self.history)) * self.data.words) as advance:

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 
 import pytest
 
@@ -35,6 +36,17 @@ def test_an_epochs_line_names_each_column_with_its_dev_accuracy(sample, caplog):
     manifest = train(dev=sample, columns=["upos", "xpos"], epochs=2).model.manifest
     shown = dict(re.findall(r"dev (\w+) ([\d.]+)%", caplog.text.partition("epoch 2/2")[2]))
     assert {c: float(s) / 100 for c, s in shown.items()} == pytest.approx(manifest.dev, abs=0.03)
+
+
+@pytest.mark.parametrize(("first", "is_kept"), [(905, False), (950, True)])
+def test_an_earlier_epoch_is_kept_only_if_it_is_clearly_better(
+    first, is_kept, sample, monkeypatch, caplog
+):
+    caplog.set_level("INFO", "postagger")
+    scores = ((Counter(upos=right), Counter(upos=1000)) for right in (first, 900))
+    monkeypatch.setattr("postagger.training.neural.loop.Trainer._score", lambda *_: next(scores))
+    train(dev=sample[:20], columns=["upos"], epochs=2)
+    assert ("Keeping epoch 1" in caplog.text) == is_kept
 
 
 def test_early_stopping_keeps_the_best_epoch(sample):
