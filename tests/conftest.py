@@ -1,3 +1,4 @@
+import compileall
 import os
 from functools import cache
 
@@ -8,6 +9,8 @@ import postagger
 from support import LEMMATISED, PUBLIC_DATA, ROOT, SAMPLE, spaced_corpus, tiny
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
+# Where Python is told to write no bytecode, each of the many commands would compile it all anew.
+compileall.compile_dir(ROOT / "postagger", quiet=1)
 
 settings.register_profile(
     "seeded",

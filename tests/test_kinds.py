@@ -6,6 +6,8 @@ import pytest
 import postagger
 from postagger import Sentence
 from postagger.kinds import KINDS
+from postagger.model.segmenter import pack_segmenter
+from postagger.text.segmenter.segmenter import Segmenter
 from support import tiny, train
 
 
@@ -42,6 +44,9 @@ def test_a_thousand_tags_take_little_memory(kind, monkeypatch):
     words = [(f"w{n % 1000}" if n % 3 else f"x{n}", f"T{n % 1000}") for n in range(30_000)]
     runs = (zip(*words[at : at + 10], strict=True) for at in range(0, len(words), 10))
     corpus = [Sentence(list(forms), {"xpos": list(tags)}) for forms, tags in runs]
+    # To learn a segmenter is slow under tracing, and has nothing to do with tags.
+    plain = pack_segmenter(Segmenter())
+    monkeypatch.setattr("postagger.training.train.segmenter_members", lambda *_: plain)
     tracemalloc.start()
     train(corpus, kind=kind, holdout=0)
     peak = tracemalloc.get_traced_memory()[1]

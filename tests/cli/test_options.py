@@ -2,7 +2,9 @@
 
 import json
 import shutil
+from contextlib import chdir, closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from typer import BadParameter
@@ -10,6 +12,7 @@ from typer.main import get_command
 
 from postagger import PostaggerError
 from postagger.cli.main import app
+from postagger.io.workers import Worker
 from support import GLOVE, SAMPLE
 
 # A call for each sort of input that a command takes.
@@ -100,6 +103,16 @@ def inputs(tmp_path_factory, model_of):
         (folder / name).write_text(text, "utf-8")
     shutil.copy(model_of("most-frequent"), folder / "other.tagger")
     return folder
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_worker(inputs):
+    """A worker takes seconds to start, so one serves all the calls."""
+    with chdir(inputs), closing(Worker()) as worker, pytest.MonkeyPatch.context() as patch:
+        shared = SimpleNamespace(submit=worker.submit, close=lambda: None)
+        for module in ("trials", "entrants"):
+            patch.setattr(f"postagger.experiments.{module}.Worker", lambda: shared)
+        yield
 
 
 def options_of(words):

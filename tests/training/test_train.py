@@ -9,18 +9,15 @@ from support import SAMPLE, TINY, accuracy, conllu, flags, run, train
 
 def test_the_last_dev_score_is_that_of_the_saved_file(tmp_path):
     run("corpus", "split", SAMPLE, "-o", tmp_path / "split", "--dev", 0.3)
-    model = tmp_path / "модель 1.tagger"
-    done = run("train", tmp_path / "split", "-o", model, "--columns", "upos,feats", *flags(TINY))
+    model, quick = tmp_path / "модель 1.tagger", flags(TINY | {"epochs": 3})
+    done = run("train", tmp_path / "split", "-o", model, "--columns", "upos,feats", *quick)
     scores = json.loads(
         run("evaluate", tmp_path / "split/dev.conllu", "-m", model, "--json").stdout
     )
     upos, feats = (scores["columns"][column]["accuracy"] for column in ("upos", "feats"))
     assert done.stderr.splitlines()[-1] == f"Dev accuracy: upos {upos:.2%}, feats {feats:.2%}"
-    assert (
-        done.stdout == ""
-        and "\x1b" not in done.stderr
-        and done.stderr.count("gradient norm") == TINY["epochs"]
-    )
+    assert done.stdout == "" and "\x1b" not in done.stderr
+    assert done.stderr.count("gradient norm") == 3
     assert "Gradient norm" in run("info", model).stdout
     assert {path.name for path in tmp_path.iterdir()} == {"split", model.name}
 

@@ -11,7 +11,7 @@ from support import COMMAND, SAMPLE, TINY, flags, train
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_a_resumed_run_equals_an_unbroken_one(stop, model_of, tmp_path, sample):
-    model, settings = tmp_path / "m.tagger", {"epochs": 25, "patience": 0}
+    model, settings = tmp_path / "m.tagger", {"epochs": 10, "patience": 0}
     model.write_bytes(old := model_of("nb").read_bytes())
     command = [*COMMAND, "train", SAMPLE, "-o", model, "--threads=1", *flags(TINY | settings)]
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
