@@ -4,7 +4,7 @@
 # Usage: models/build_en.sh DATA_FOLDER SPACY_MODEL_FOLDER [WORDS_TO_LABEL]
 # Needs: pip install ".[transformer,spacy]"
 set -euo pipefail
-data=$1 words=${3:-3300000} here=$(dirname "$0")
+data=$1 words=${3:-9000000} here=$(dirname "$0")
 # Beside the teacher's labels, so that neither is paid for twice.
 work=$(python -c 'from postagger.io.downloads import cache_folder; print(cache_folder())')/recipes/en
 mkdir -p "$work"
@@ -39,5 +39,5 @@ once "student-$words.tagger" postagger train "$work/gold" --kind biscan --column
   --teacher hf:FacebookAI/roberta-base --unlabelled "$work/text-$words.txt" -i tokens -o
 
 python "$here/segment_en.py" "$data" "$work/student-$words.tagger" "$work/segmented.tagger"
-python "$here/lemmatise_en.py" "$data" "$work/segmented.tagger" "$here/../postagger/model/bundled/en.tagger"
-python "$here/score_en.py" "$data" dev en
+python "$here/lemmatise_en.py" "$data" "$work/segmented.tagger" "$work/new.tagger"
+python "$here/choose_en.py" "$data" "$work/new.tagger"
